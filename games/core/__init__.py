@@ -1,0 +1,1 @@
+"""Spades itself, as plain frozen values. Nothing here knows Django, files, the clock or chance."""

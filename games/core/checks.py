@@ -1,0 +1,136 @@
+"""What is refused as impossible, and what is only marked as irregular."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from games.core.deals import Deal, Who
+from games.core.errors import Impossible
+from games.core.game import Game, Setup
+from games.core.hands import Bid, Hand, check_bid, check_count
+from games.core.rules import MOST_HANDS, Rules
+from games.core.scoring import Standing
+
+MOST_INCIDENTS = 20
+
+
+def check_game(game: Game) -> None:
+    setup = game.setup
+    setup.table.check_seating(setup.seating)
+    if setup.first_dealer not in setup.seating:
+        raise Impossible("The first dealer is not at the table.")
+    for deal in game.deals:
+        check_deal(setup, deal, must_be_finished=deal is not game.deals[-1])
+
+
+def check_deal(setup: Setup, deal: Deal, *, must_be_finished: bool = False) -> None:
+    try:
+        _check_entries(setup, deal)
+        if must_be_finished or setup.is_finished(deal) or _all_given(setup, deal.tricks):
+            _check_finished(setup, deal)
+    except Impossible as cause:
+        raise Impossible(f"Hand {setup.number(deal)}: {cause}") from None
+
+
+def _check_entries(setup: Setup, deal: Deal) -> None:
+    table = setup.table
+    if deal.position > MOST_HANDS:
+        raise Impossible(f"A match holds at most {MOST_HANDS} hands.")
+    if deal.dealer not in setup.seating:
+        raise Impossible("The dealer is not at the table.")
+    if setup.bids_itself(deal) and (deal.bids or deal.reneges):
+        raise Impossible("The first hand bids itself, so it has no bids and no reneges.")
+    for given in (deal.bids, deal.tricks):
+        for who in given:
+            check_who(setup, who)
+            if who.seat is not None and Who(who.side) in given:
+                raise Impossible("A team has one number, or one for each partner, but not both.")
+    for who, bid in deal.bids.items():
+        by_partner = who.seat is not None and not table.solo
+        check_bid(bid, setup.rules, setup.tricks, for_team=who.seat is None, by_partner=by_partner)
+        if bid.is_nil(setup.rules) and Who(who.side) in deal.tricks:
+            raise Impossible("A nil on a team needs each partner's own count.")
+    for count in deal.tricks.values():
+        check_count(count, setup.tricks)
+    if sum(deal.tricks.values()) > setup.tricks:
+        raise _wrong_sum(setup, deal)
+    if deal.tricks and not setup.bids_itself(deal) and not _all_given(setup, deal.bids):
+        raise Impossible("Some bids are missing.")
+    sides = [*deal.reneges, *(each.side for each in deal.adjustments)]
+    if not all(0 <= side < table.sides for side in sides):
+        raise Impossible("A renege or adjustment names a side that is not at the table.")
+    if len(sides) > MOST_INCIDENTS:
+        raise Impossible(f"A hand holds at most {MOST_INCIDENTS} reneges and adjustments.")
+
+
+def check_who(setup: Setup, who: Who) -> None:
+    at_table = 0 <= who.side < setup.table.sides
+    if not at_table or (who != setup.whole(who.side) and who not in setup.partners(who.side)):
+        raise Impossible("There is no such seat.")
+
+
+def _check_finished(setup: Setup, deal: Deal) -> None:
+    if not setup.is_finished(deal):
+        raise _wrong_sum(setup, deal)
+    if not _all_given(setup, deal.tricks):
+        raise Impossible("Some counts are missing.")
+
+
+def _wrong_sum(setup: Setup, deal: Deal) -> Impossible:
+    return Impossible(
+        f"The counts add up to {sum(deal.tricks.values())}, but the hand has {setup.tricks}."
+    )
+
+
+def _all_given(setup: Setup, given: Collection[Who]) -> bool:
+    table = setup.table
+    return sum(table.side_size if who.seat is None else 1 for who in given) == table.seats
+
+
+class Irregularity(NamedTuple):
+    """`side` is None when the whole table bid too little."""
+
+    side: int | None
+    reason: str
+
+
+class Flaw(NamedTuple):
+    """`tag` is short enough for a key."""
+
+    tag: str
+    reason: str
+
+
+def irregular_bids(
+    rules: Rules, bids: Sequence[Bid], behind: int, *, all_in: bool = True
+) -> list[Flaw]:
+    """Why one side's bids break the rules. The board is judged only once they are `all_in`."""
+    flaws = []
+    for bid in bids:
+        if bid.is_blind and behind < rules.blind_deficit:
+            flaws.append(Flaw("not behind", f"blind when not {rules.blind_deficit} behind"))
+        if bid.kind == "blind" and bid.tricks < (least := rules.blind_bid_minimum or 0):
+            flaws.append(Flaw(f"least {least}", f"under the lowest blind bid of {least}"))
+        if bid.tricks < (least := rules.player_minimum) and not bid.is_nil(rules):
+            flaws.append(Flaw(f"least {least}", f"under the lowest bid of {least}"))
+    if all_in and sum(bid.tricks for bid in bids) < rules.board:
+        flaws.append(Flaw(f"board {rules.board}", f"under the board of {rules.board}"))
+    return list(dict.fromkeys(flaws))
+
+
+def behind_leader(standings: Sequence[Standing], side: int) -> int:
+    return max(standing.score for standing in standings) - standings[side].score
+
+
+def irregularities(
+    rules: Rules, before: Sequence[Standing], hand: Hand
+) -> tuple[Irregularity, ...]:
+    if not hand[0].bids:
+        return ()
+    found = [
+        Irregularity(side, flaw.reason)
+        for side, play in enumerate(hand)
+        for flaw in irregular_bids(rules, play.bids, behind_leader(before, side))
+    ]
+    if sum(play.contract for play in hand) < rules.table_minimum:
+        found.append(Irregularity(None, f"the table bid under {rules.table_minimum}"))
+    return tuple(found)

@@ -1,0 +1,290 @@
+"""The match document: one JSON object that holds a whole match. docs/formats.md describes it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+)
+
+from games.core.checks import check_deal, check_game
+from games.core.deals import Deal, Who, read_entries
+from games.core.errors import Impossible, explain
+from games.core.game import Ending, EndingKind, Game, Setup, TricksBy
+from games.core.hands import Adjustment, Bid
+from games.core.names import NAME_LENGTH, NOTE_LENGTH, tidy
+from games.core.rules import MOST_HANDS, MOST_POINTS, PRESETS, Rules
+from games.core.scoring import Standing
+from games.core.table import TABLES, Table, table_for
+from games.core.voice import Voice
+
+FORMAT = 1
+MOST_TOTAL = 1_000_000
+
+T = TypeVar("T")
+
+
+def _from_preset(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    changes = dict(value)
+    name = changes.pop("preset", "classic")
+    if not isinstance(name, str) or name not in PRESETS:
+        raise ValueError(f"there is no such preset; choose from {', '.join(PRESETS)}")
+    return PRESETS[name].rules.model_dump() | changes
+
+
+Name = Annotated[str, Field(max_length=NAME_LENGTH), AfterValidator(tidy)]
+Note = Annotated[str, Field(max_length=NOTE_LENGTH), AfterValidator(tidy)]
+Total = Annotated[int, Field(ge=-MOST_TOTAL, le=MOST_TOTAL)]
+Count = Annotated[int, Field(ge=0, le=10_000)]
+Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.:-]{1,64}$")]
+
+
+class _Part(BaseModel):
+    # An unknown field is refused: a misspelt "reneges" would otherwise change a score unseen.
+    model_config = ConfigDict(frozen=True, strict=True, extra="forbid")
+
+
+class StartPart(_Part):
+    score: Total = 0
+    bags: Count = 0
+    sets: Count = 0
+    sets_in_a_row: Count = 0
+
+
+class SidePart(_Part):
+    """A player who is null is a guest. A team known only by its name has no players."""
+
+    players: list[Name | None] = []
+    name: Name | None = None
+    start: StartPart = StartPart()
+
+
+class AdjustmentPart(_Part):
+    side: int
+    points: Annotated[int, Field(ge=-MOST_POINTS, le=MOST_POINTS)]
+    note: Note = ""
+
+
+class _DealPart(_Part):
+    reneges: list[int] = []
+    adjustments: list[AdjustmentPart] = []
+    dealer: int | None = None
+    redeals: Count = 0
+
+
+class HandPart(_DealPart):
+    # Read by `_by_who`, whose messages name the cause better than a union's would.
+    bids: list[Any] | None = None
+    tricks: list[Any]
+
+
+class UnfinishedPart(_DealPart):
+    entries: dict[str, str] = {}
+
+
+class SubstitutePart(_Part):
+    seat: Annotated[int, Field(ge=0, le=5)]
+    from_hand: Annotated[int, Field(ge=2, le=MOST_HANDS + 1)]
+    player: Name | None
+
+
+class ResultPart(_Part):
+    kind: EndingKind
+    winner: int | None = None
+    totals: list[Total] = []
+
+
+class Document(_Part):
+    format: Literal[1] = 1
+    id: Id | None = None
+    played_at: AwareDatetime | None = None
+    series: Id | None = None
+    game: Annotated[int, Field(ge=1, le=100_000)] = 1
+    note: Note = ""
+    rules: Annotated[Rules, BeforeValidator(_from_preset)] = Rules()
+    rules_name: Name = ""
+    played_on_from: Annotated[int, Field(ge=1, le=MOST_POINTS)] | None = None
+    sides: Annotated[list[SidePart], Field(max_length=10)]
+    substitutes: Annotated[list[SubstitutePart], Field(max_length=100)] = []
+    seating: list[int] | None = None
+    first_dealer: int = 0
+    tricks_by: TricksBy = "side"
+    hands_before: Annotated[int, Field(ge=0, le=MOST_HANDS)] = 0
+    hands: Annotated[list[HandPart], Field(max_length=MOST_HANDS)] = []
+    unfinished: UnfinishedPart | None = None
+    result: ResultPart | None = None
+
+    @classmethod
+    def read(cls, line: str | bytes) -> "Document":
+        try:
+            return cls.model_validate_json(line)
+        except ValidationError as error:
+            raise Impossible(explain(error)) from None
+
+    @property
+    def table(self) -> Table:
+        sizes = [len(side.players) for side in self.sides]
+        if 0 not in sizes:
+            return table_for(sizes)
+        if not all(side.players or side.name for side in self.sides):
+            raise Impossible("Each side needs players or a name.")
+        # A team known only by its name is taken to be the size of its rivals, or else a pair.
+        usual = max(sizes) or (2 if f"{len(sizes)}x2" in TABLES else 1)
+        return table_for([size or usual for size in sizes])
+
+    @property
+    def players(self) -> list[str | None]:
+        """By seat."""
+        table = self.table
+        teams = [side.players or [None] * table.side_size for side in self.sides]
+        return [
+            teams[seat % table.sides][seat // table.sides] or None for seat in range(table.seats)
+        ]
+
+    @property
+    def voice(self) -> Voice:
+        return Voice.of(self.table, self.players, [side.name or "" for side in self.sides])
+
+    def to_game(self) -> Game:
+        table = self.table
+        setup = Setup(
+            self.rules,
+            table.code,
+            tuple(range(table.seats) if self.seating is None else self.seating),
+            tuple(Standing(**side.start.model_dump()) for side in self.sides),
+            self.first_dealer,
+            self.tricks_by,
+            self.hands_before,
+            self.rules_name,
+            self.played_on_from,
+            self._ending(),
+        )
+        game = Game(setup)
+        check_game(game)
+        if any(each.seat >= table.seats for each in self.substitutes):
+            raise Impossible("A substitute has no seat at this table.")
+        parts: list[HandPart | UnfinishedPart] = [*self.hands]
+        parts += [self.unfinished] if self.unfinished else []
+        for part in parts:
+            deal = _read_deal(setup, game.open_deal, part)
+            check_deal(setup, deal, must_be_finished=isinstance(part, HandPart))
+            game = game.with_deal(deal)
+        return game
+
+    def _ending(self) -> Ending | None:
+        if (result := self.result) is None:
+            return None
+        sides = len(self.sides)
+        if result.winner not in (range(sides) if result.kind == "forfeit" else [None]):
+            raise Impossible("result: a forfeit names its winning side, and no other result does.")
+        if len(result.totals) != (sides if result.kind == "scores" else 0):
+            raise Impossible("result: final scores have a total for each side, and no other does.")
+        if result.kind in ("scores", "forfeit") and (self.hands or self.unfinished):
+            raise Impossible("result: a forfeit or final scores cannot have hands.")
+        return Ending(result.kind, result.winner, tuple(result.totals))
+
+
+def _read_deal(setup: Setup, blank: Deal, part: HandPart | UnfinishedPart) -> Deal:
+    try:
+        if isinstance(part, HandPart):
+            bids = {who: _bid(bid) for who, bid in _by_who(setup, part.bids, "bids").items()}
+            tricks = {who: _count(n) for who, n in _by_who(setup, part.tricks, "tricks").items()}
+        else:
+            bids, tricks = read_entries(part.entries)
+    except Impossible as cause:
+        raise Impossible(f"Hand {setup.number(blank)}: {cause}") from None
+    return Deal(
+        blank.position,
+        blank.dealer if part.dealer is None else part.dealer,
+        part.redeals,
+        bids,
+        tricks,
+        tuple(part.reneges),
+        tuple(Adjustment(each.side, each.points, each.note) for each in part.adjustments),
+    )
+
+
+def _by_who(setup: Setup, values: Sequence[Any] | None, what: str) -> dict[Who, Any]:
+    if values and len(values) != setup.table.sides:
+        raise Impossible(f"“{what}” needs one entry for each of the {setup.table.sides} sides.")
+    found = {}
+    for side, value in enumerate(values or ()):
+        if not isinstance(value, list):
+            found[setup.whole(side)] = value
+        elif len(value) == setup.table.side_size:
+            found.update(zip(setup.partners(side), value, strict=True))
+        else:
+            raise Impossible(f"A list in “{what}” needs one entry for each partner.")
+    return found
+
+
+def _bid(value: Any) -> Bid:
+    if value is None:
+        raise Impossible("Some bids are missing.")
+    return Bid.parse(value)
+
+
+def _count(value: Any) -> int:
+    if type(value) is not int:
+        raise Impossible(f"“{str(value)[:20]}” is not a count: use a whole number.")
+    return value
+
+
+def game_fields(game: Game) -> dict[str, Any]:
+    """The fields of a document that a game gives. People and dates are the caller's to add."""
+    setup = game.setup
+    fields: dict[str, Any] = {
+        "format": FORMAT,
+        "rules": setup.rules.model_dump(),
+        "rules_name": setup.rules_name,
+        "sides": [
+            {"start": start._asdict()} if start != Standing() else {} for start in setup.starts
+        ],
+        "seating": list(setup.seating),
+        "first_dealer": setup.first_dealer,
+        "tricks_by": setup.tricks_by,
+        "hands_before": setup.hands_before,
+        "hands": [
+            {"bids": _by_side(setup, _plain_bids(deal)), "tricks": _by_side(setup, deal.tricks)}
+            | deal_fields(deal)
+            for deal in game.finished_deals
+        ],
+    }
+    if setup.played_on_from:
+        fields["played_on_from"] = setup.played_on_from
+    if len(game.deals) > len(game.finished_deals):
+        fields["unfinished"] = {"entries": game.open_deal.entries} | deal_fields(game.open_deal)
+    if ending := setup.ending:
+        result = {"kind": ending.kind, "winner": ending.winner, "totals": list(ending.totals)}
+        fields["result"] = {key: value for key, value in result.items() if value not in (None, [])}
+    return fields
+
+
+def deal_fields(deal: Deal) -> dict[str, Any]:
+    rare = {
+        "redeals": deal.redeals,
+        "reneges": list(deal.reneges),
+        "adjustments": [each._asdict() for each in deal.adjustments],
+    }
+    return {"dealer": deal.dealer} | {key: value for key, value in rare.items() if value}
+
+
+def _plain_bids(deal: Deal) -> dict[Who, int | str]:
+    return {who: bid.tricks if bid.kind == "number" else str(bid) for who, bid in deal.bids.items()}
+
+
+def _by_side(setup: Setup, given: Mapping[Who, T]) -> list[T | list[T]]:
+    return [
+        given[setup.whole(side)]
+        if setup.whole(side) in given
+        else [given[who] for who in setup.partners(side)]
+        for side in range(setup.table.sides if given else 0)
+    ]

@@ -1,0 +1,122 @@
+"""A match as it was entered: how the table was set up, and every deal since."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from games.core.deals import Deal, Who
+from games.core.hands import Hand, Play
+from games.core.rules import Rules
+from games.core.scoring import Standing
+from games.core.table import TABLES, Table
+
+EndingKind = Literal["ended", "abandoned", "forfeit", "scores"]
+TricksBy = Literal["side", "player"]
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    """A result that the hands do not give. A forfeit has a `winner`; final scores have `totals`."""
+
+    kind: EndingKind
+    winner: int | None = None
+    totals: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    rules: Rules
+    table_code: str
+    # Seats in clockwise order. A seat keeps its side and its scores when players change chairs.
+    seating: tuple[int, ...]
+    starts: tuple[Standing, ...]
+    first_dealer: int = 0
+    tricks_by: TricksBy = "side"
+    hands_before: int = 0
+    rules_name: str = ""
+    # The target first agreed, once a table has played on past it. A rematch goes back to it.
+    played_on_from: int | None = None
+    ending: Ending | None = None
+
+    @classmethod
+    def fresh(cls, rules: Rules, table: Table, **choices: Any) -> "Setup":
+        seating = tuple(range(table.seats))
+        return cls(rules, table.code, seating, (Standing(),) * table.sides, **choices)
+
+    @property
+    def table(self) -> Table:
+        return TABLES[self.table_code]
+
+    @property
+    def tricks(self) -> int:
+        return self.rules.tricks_per_hand or self.table.tricks
+
+    def number(self, deal: Deal) -> int:
+        """The hand's number as the players count it."""
+        return self.hands_before + deal.position
+
+    def bids_itself(self, deal: Deal) -> bool:
+        return self.rules.first_hand_bids_itself and self.number(deal) == 1
+
+    def left_of(self, dealer: int) -> tuple[int, ...]:
+        """Every seat in bidding order: the lead first, the dealer last."""
+        lead = self.seating.index(dealer) + 1
+        return self.seating[lead:] + self.seating[:lead]
+
+    def whole(self, side: int) -> Who:
+        """The side as one bidder or one count. A solo player is always a seat."""
+        return Who(side, side if self.table.solo else None)
+
+    def partners(self, side: int) -> list[Who]:
+        return [Who(side, seat) for seat in self.table.seats_of(side)]
+
+    def is_finished(self, deal: Deal) -> bool:
+        """Counts are filled in as soon as they can be worked out, so their sum tells."""
+        return sum(deal.tricks.values()) == self.tricks
+
+    def play(self, deal: Deal, side: int) -> Play:
+        bids = sorted(item for item in deal.bids.items() if item[0].side == side)
+        tricks = sorted(item for item in deal.tricks.items() if item[0].side == side)
+        return Play(
+            tuple(bid for _, bid in bids),
+            tuple(count for _, count in tricks),
+            deal.reneges.count(side),
+            tuple(each for each in deal.adjustments if each.side == side),
+        )
+
+    def hand(self, deal: Deal) -> Hand:
+        return tuple(self.play(deal, side) for side in range(self.table.sides))
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    """Every deal but the last is finished, and a deal with nothing to record is left out."""
+
+    setup: Setup
+    deals: tuple[Deal, ...] = ()
+
+    @property
+    def finished_deals(self) -> tuple[Deal, ...]:
+        if self.deals and not self.setup.is_finished(self.deals[-1]):
+            return self.deals[:-1]
+        return self.deals
+
+    @property
+    def open_deal(self) -> Deal:
+        return self.deal(len(self.finished_deals) + 1)
+
+    def deal(self, position: int) -> Deal:
+        return self.deals[position - 1] if position <= len(self.deals) else self._blank(position)
+
+    def with_deal(self, deal: Deal) -> "Game":
+        earlier, later = self.deals[: deal.position - 1], self.deals[deal.position :]
+        if not later and deal == self._blank(deal.position):
+            return Game(self.setup, earlier)
+        return Game(self.setup, (*earlier, deal, *later))
+
+    def with_setup(self, **changes: Any) -> "Game":
+        return Game(replace(self.setup, **changes), self.deals)
+
+    def _blank(self, position: int) -> Deal:
+        if position == 1:
+            return Deal(1, self.setup.first_dealer)
+        return Deal(position, self.setup.left_of(self.deals[position - 2].dealer)[0])

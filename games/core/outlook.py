@@ -1,0 +1,303 @@
+"""What is at stake in the hand being played.
+
+Every claim is found by putting outcomes through the scorer, so it holds under any rules. A claim
+that depends on something not yet called is not made.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Literal, NamedTuple
+
+from games.core.checks import behind_leader, irregular_bids
+from games.core.deals import Deal, Slot, Who
+from games.core.game import Setup
+from games.core.hands import BLIND_NIL, Bid, Play
+from games.core.prompts import open_slots, slots, tricks_left, with_bid
+from games.core.replay import decide, why_due, why_out
+from games.core.scoring import Score, Standing, score_side
+from games.core.voice import Voice
+
+ClaimKind = Literal[
+    "bid wins",
+    "bid reaches",
+    "team bid reaches",
+    "counts win",
+    "set them",
+    "bag costs",
+    "set is out",
+    "may go blind",
+]
+
+
+class Claim(NamedTuple):
+    kind: ClaimKind
+    side: int
+    numbers: tuple[int, ...] = ()
+
+
+class Preview(NamedTuple):
+    """What a tricks key does for its side. `points` is None until it is certain."""
+
+    points: int | None
+    wins: bool
+    loses: bool
+    # What the asked player's own nil wins or loses, which is known whatever the partner took.
+    nil: int | None = None
+
+
+class Outlook(NamedTuple):
+    claims: tuple[Claim, ...]
+    previews: dict[int, Preview]
+
+
+def _shares(total: int, among: int) -> Iterator[tuple[int, ...]]:
+    """Every way to share out `total` tricks."""
+    if among <= 1:
+        if among or not total:
+            yield (total,) * among
+        return
+    for first in range(total + 1):
+        for rest in _shares(total - first, among - 1):
+            yield (first, *rest)
+
+
+class _Hand:
+    """The ways in which a fully bid deal can still come out.
+
+    A side's score depends on its own counts alone, so each is scored once and then combined. That
+    keeps six solo players, with 1,287 outcomes, within a tap's time.
+    """
+
+    def __init__(self, setup: Setup, standings: Sequence[Standing], deal: Deal) -> None:
+        self.setup, self.standings, self.deal = setup, standings, deal
+        self.number = setup.number(deal)
+        self.sides = range(setup.table.sides)
+        self.plays = setup.hand(deal)
+        self.counted = sorted(slot.who for slot in slots(setup, deal) if slot.asks == "took")
+        self._scores: dict[tuple[int, int, Who | None, int], list[Score]] = {}
+
+    def scores(self, side: int, total: int, who: Who | None = None, count: int = 0) -> list[Score]:
+        """The side's possible scores if it takes `total`, of which `who` takes `count`."""
+        key = (side, total, who, count) if who and who.side == side else (side, total, None, 0)
+        if key not in self._scores:
+            own = [each for each in self.counted if each.side == side]
+            known = {**self.deal.tricks, **({who: count} if who else {})}
+            unknown = [each for each in own if each not in known]
+            left = total - sum(known.get(each, 0) for each in own)
+            play = self.plays[side]
+            # Without a nil it cannot matter which partner took a trick.
+            matters = any(bid.is_nil(self.setup.rules) for bid in play.bids)
+            found = []
+            for share in _shares(left, len(unknown)) if left >= 0 else ():
+                counts = known | dict(zip(unknown, share, strict=True))
+                played = play._replace(tricks=tuple(counts[each] for each in own))
+                found.append(_score(self.setup, self.standings[side], played))
+                if not matters:
+                    break
+            self._scores[key] = found
+        return self._scores[key]
+
+    def options(self, side: int, who: Who | None = None, count: int = 0) -> dict[int, list[Score]]:
+        totals = range(self.setup.tricks + 1)
+        return {total: found for total in totals if (found := self.scores(side, total, who, count))}
+
+    def can_end(self) -> bool:
+        return any(
+            why_due(self.setup.rules, self.number, score)
+            for side in self.sides
+            for found in self.options(side).values()
+            for score in found
+        )
+
+    def outcomes(self, options: Sequence[dict[int, list[Score]]]) -> Iterator[tuple[Score, ...]]:
+        def fill(side: int, left: int) -> Iterator[tuple[list[Score], ...]]:
+            if side == len(options) - 1:
+                if left in options[side]:
+                    yield (options[side][left],)
+                return
+            for total, found in options[side].items():
+                if total <= left:
+                    for rest in fill(side + 1, left - total):
+                        yield (found, *rest)
+
+        for choices in fill(0, self.setup.tricks):
+            yield from product(*choices)
+
+    def sure_winner(self, options: Sequence[dict[int, list[Score]]]) -> int | None:
+        """The side that wins the match in every one of these outcomes."""
+        sure = None
+        for scores in self.outcomes(options):
+            result = decide(self.setup.rules, self.number, scores)
+            if result is None or sure not in (None, result.winner):
+                return None
+            sure = result.winner
+        return sure
+
+    def all_options(self, who: Who | None = None, count: int = 0) -> list[dict[int, list[Score]]]:
+        return [self.options(side, who, count) for side in self.sides]
+
+
+def _score(setup: Setup, standing: Standing, play: Play) -> Score:
+    return score_side(setup.rules, setup.tricks, standing, play)
+
+
+def outlook(setup: Setup, standings: Sequence[Standing], deal: Deal, slot: Slot) -> Outlook:
+    """For the side that is being asked. The claims come most pressing first."""
+    if slot.asks == "bid":
+        return Outlook(tuple(_bidding_claims(setup, standings, deal, slot.who)), {})
+    others = {who: count for who, count in deal.tricks.items() if who != slot.who}
+    hand = _Hand(setup, standings, replace(deal, tricks=others))
+    can_end = hand.can_end()
+    previews = {
+        count: _preview(hand, slot.who, count, can_end)
+        for count in range(tricks_left(setup, deal, slot.who) + 1)
+    }
+    return Outlook(tuple(_playing_claims(hand, slot.who.side, previews, can_end)), previews)
+
+
+def _preview(hand: _Hand, who: Who, count: int, can_end: bool) -> Preview:
+    elsewhere = [each for each in hand.counted if each.side != who.side]
+    most = hand.setup.tricks - sum(hand.deal.tricks.get(each, 0) for each in elsewhere)
+    least = most if all(each in hand.deal.tricks for each in elsewhere) else 0
+    own = hand.options(who.side, who, count)
+    scores = [score for total in own if least <= total <= most for score in own[total]]
+    points = {score.points for score in scores}
+    partner = None if who.seat is None else who.seat // hand.setup.table.sides
+    nil = next((line.points for line in scores[0].nils if line.partner == partner), None)
+    winner = hand.sure_winner(hand.all_options(who, count)) if can_end else None
+    sure = points.pop() if len(points) == 1 else None
+    return Preview(sure, winner == who.side, winner not in (None, who.side), nil)
+
+
+def _playing_claims(
+    hand: _Hand, side: int, previews: dict[int, Preview], can_end: bool
+) -> Iterator[Claim]:
+    if winning := tuple(count for count, preview in previews.items() if preview.wins):
+        yield Claim("counts win", side, winning)
+    if can_end:
+        yield from _must_be_set(hand, side)
+    if hand.plays[side].bids:
+        yield from _warnings(hand.setup, hand.standings, hand.deal, side)
+
+
+def _must_be_set(hand: _Hand, asked: int) -> Iterator[Claim]:
+    """Another side wins whenever it makes its contract, and does not always win."""
+    options = hand.all_options()
+    for side in hand.sides:
+        if side == asked:
+            continue
+        made = {
+            total: kept
+            for total, found in options[side].items()
+            if (kept := [score for score in found if not score.was_set])
+        }
+        if_made = [made if other == side else options[other] for other in hand.sides]
+        if hand.sure_winner(if_made) == side and hand.sure_winner(options) != side:
+            yield Claim("set them", side)
+
+
+def _warnings(
+    setup: Setup, standings: Sequence[Standing], deal: Deal, side: int
+) -> Iterator[Claim]:
+    """What the side's standing means for any contract: tried on a bid of one."""
+    standing = standings[side]
+    one_set = _score(setup, standing, Play((Bid(1),), (0,)))
+    # Only the count of sets is on trial, so the try is given a score that is above any floor.
+    one_set = one_set._replace(after=one_set.after._replace(score=1))
+    if why_out(setup.rules, setup.number(deal), one_set) in ("sets", "sets in a row"):
+        yield Claim("set is out", side)
+    one_bag = _score(setup, standing, Play((Bid(1),), (2,)))
+    for line in one_bag.lines:
+        if line.kind == "bag penalty" and line.points:
+            yield Claim("bag costs", side, (-line.points,))
+
+
+def _bidding_claims(
+    setup: Setup, standings: Sequence[Standing], deal: Deal, who: Who
+) -> Iterator[Claim]:
+    rules = setup.rules
+    if not deal.tricks:
+        yield from _smallest_winning_bid(setup, standings, deal, who)
+    yield from _warnings(setup, standings, deal, who.side)
+    blind = [BLIND_NIL] if rules.blind_nil else []
+    blind += [Bid(rules.blind_bid_minimum, "blind")] if rules.blind_bid_minimum else []
+    behind = behind_leader(standings, who.side)
+    # Where anyone may always go blind, saying so is noise.
+    if rules.blind_deficit and any(
+        not irregular_bids(rules, [bid], behind, all_in=False) for bid in blind
+    ):
+        yield Claim("may go blind", who.side)
+
+
+def _smallest_winning_bid(
+    setup: Setup, standings: Sequence[Standing], deal: Deal, who: Who
+) -> Iterator[Claim]:
+    """The least regular number that wins if the side takes exactly its contract.
+
+    While other sides have yet to bid, all that is certain is that it reaches the target.
+    """
+    rules, side = setup.rules, who.side
+    waiting = [
+        slot.who for slot in open_slots(setup, with_bid(deal, who, Bid(1))) if slot.asks == "bid"
+    ]
+    for_team = any(other.side == side for other in waiting)
+    if for_team:
+        who = setup.whole(side)
+    if any(bid.is_nil(rules) for other, bid in deal.bids.items() if other.side == side):
+        return
+    reaches, hand = None, None
+    least = max(1, setup.play(deal, side).contract) if for_team else 1
+    for number in range(least, setup.tricks + 1):
+        tried = with_bid(deal, who, Bid(number))
+        play = setup.play(tried, side)
+        if play.contract > setup.tricks:
+            break
+        if irregular_bids(rules, play.bids, 0):
+            continue
+        score = _score(setup, standings[side], play._replace(tricks=(play.contract,)))
+        # Where a Boston always wins, it would be the answer in every hand, and so tells nothing.
+        if score.was_set or why_due(rules, setup.number(deal), score) == "boston":
+            continue
+        if not waiting:
+            # The other sides' options do not depend on this side's bid, so they are scored once.
+            hand = hand or _Hand(setup, standings, tried)
+            options = [
+                {play.contract: [score]} if other == side else hand.options(other)
+                for other in hand.sides
+            ]
+            if hand.sure_winner(options) == side:
+                yield Claim("bid wins", side, (number,))
+                return
+        if reaches is None and why_due(rules, setup.number(deal), score) == "target":
+            reaches = number
+    if reaches is not None:
+        yield Claim("team bid reaches" if for_team else "bid reaches", side, (reaches,))
+
+
+def say(claim: Claim, setup: Setup, voice: Voice, most: int) -> str:
+    """`most` is the highest key on offer."""
+    first = claim.numbers[0] if claim.numbers else 0
+    target = setup.rules.target
+    if claim.kind == "counts win":
+        return f"{_span(claim.numbers, most)} wins"
+    return {
+        "bid wins": f"{first}, made exactly, wins",
+        "bid reaches": f"{first}, made exactly, reaches {target}",
+        "team bid reaches": f"{first} between you, made exactly, reaches {target}",
+        "set them": f"set {voice.sides[claim.side]} or they win",
+        "bag costs": f"one more {voice.words.bag} costs {first}",
+        "set is out": "one more set and you are out",
+        "may go blind": "you may go blind",
+    }[claim.kind]
+
+
+def _span(counts: Sequence[int], most: int) -> str:
+    first, last = counts[0], counts[-1]
+    if len(counts) == 1:
+        return f"exactly {first}"
+    if len(counts) != last - first + 1:
+        return f"{', '.join(map(str, counts[:-1]))} or {last}"
+    if last == most:
+        return f"{first} or more" if first else "any count"
+    return f"{first} to {last}"

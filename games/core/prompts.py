@@ -1,0 +1,136 @@
+"""Entering a hand one number at a time: what to ask next, and what need not be asked.
+
+static/js/prompts.js follows the same order from `steps`, so that the keypad can run ahead of the
+server. tests/browser/test_prompts.py holds the two together.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from games.core.checks import check_deal, check_who
+from games.core.deals import Deal, Slot, Who, parse_count
+from games.core.errors import Impossible
+from games.core.game import Setup
+from games.core.hands import NIL, Bid
+
+When = Literal["together", "apart", "nil"]
+
+
+class Step(NamedTuple):
+    """A slot is asked when its side gives one number `together`, or its partners give theirs
+    `apart`, or (for a count) when its player bid `nil`."""
+
+    slot: Slot
+    when: When
+
+
+def steps(setup: Setup, dealer: int) -> list[Step]:
+    """Every slot that a deal could need, in asking order."""
+    table = setup.table
+    seats = [Who(table.side_of(seat), seat) for seat in setup.left_of(dealer)]
+    order: list[Step] = []
+    for who in seats:
+        order += [Step(Slot("bid", Who(who.side)), "together"), Step(Slot("bid", who), "apart")]
+    # Nils come first: with them known, each later key can show what it would score.
+    order += [Step(Slot("took", who), "nil") for who in seats if not table.solo]
+    # Teams are always counted in the same order, so that the scorer's thumb learns it.
+    for side in [who.side for who in seats] if table.solo else range(table.sides):
+        order.append(Step(Slot("took", Who(side)), "together"))
+        order += [Step(Slot("took", who), "apart") for who in setup.partners(side)]
+    return list(dict.fromkeys(order))
+
+
+def _is_apart(given: Mapping[Who, object], side: int, habit: bool) -> bool:
+    """What was entered for the side decides; the table's habit only matters until then."""
+    return next((who.seat is not None for who in given if who.side == side), habit)
+
+
+def slots(setup: Setup, deal: Deal) -> list[Slot]:
+    """The slots of this deal as it stands, filled or not, in asking order."""
+    solo = setup.table.solo
+    nils = [who for who, bid in deal.bids.items() if bid.is_nil(setup.rules)]
+
+    def applies(step: Step) -> bool:
+        asks, who = step.slot
+        if step.when == "nil":
+            return who in nils
+        if asks == "bid":
+            if setup.bids_itself(deal):
+                return False
+            apart = _is_apart(deal.bids, who.side, solo or setup.rules.bids_by == "player")
+        else:
+            habit = solo or setup.tricks_by == "player" or any(nil.side == who.side for nil in nils)
+            apart = _is_apart(deal.tricks, who.side, habit)
+        return apart == (step.when == "apart")
+
+    return list(dict.fromkeys(step.slot for step in steps(setup, deal.dealer) if applies(step)))
+
+
+def open_slots(setup: Setup, deal: Deal) -> list[Slot]:
+    return [slot for slot in slots(setup, deal) if not deal.entry(slot)]
+
+
+def tricks_left(setup: Setup, deal: Deal, who: Who) -> int:
+    """The most that `who` can have taken, given the other counts."""
+    return setup.tricks - sum(count for other, count in deal.tricks.items() if other != who)
+
+
+def spelled(setup: Setup, slot: Slot, value: str) -> str:
+    """The one spelling of a key's value, so that equal entries compare equal."""
+    if slot.asks == "took":
+        return str(parse_count(value))
+    bid = Bid.parse(value)
+    return str(NIL if bid == Bid(0) and bid.is_nil(setup.rules) else bid)
+
+
+def displaced(deal: Deal, slot: Slot) -> str:
+    """What an entry here would overwrite: "4", or "3 + 4" for two partners' bids, or nothing."""
+    if slot.asks == "took":
+        return deal.entry(slot)
+    kept = with_bid(deal, slot.who, NIL).bids
+    gone = sorted(who for who in deal.bids if who == slot.who or who not in kept)
+    return " + ".join(str(deal.bids[who]) for who in gone)
+
+
+def with_bid(deal: Deal, who: Who, bid: Bid) -> Deal:
+    """A team's bid replaces its partners' own, and the other way round."""
+    kept = {
+        other: old
+        for other, old in deal.bids.items()
+        if other.side != who.side or (other.seat is None) == (who.seat is None)
+    }
+    return replace(deal, bids=kept | {who: bid})
+
+
+def enter(setup: Setup, deal: Deal, slot: Slot, value: str) -> Deal:
+    """An unfinished deal with one more number in it, and any counts that then follow."""
+    who = slot.who
+    check_who(setup, who)
+    if slot.asks == "bid":
+        bid = Bid.parse(spelled(setup, slot, value))
+        deal = with_bid(deal, who, bid)
+        if deal.tricks and open_slots(setup, deal)[0].asks == "bid":
+            raise Impossible("Counts are already in. Undo them to change how this team bid.")
+        if bid.is_nil(setup.rules):
+            # The team's one count no longer says enough, so the keypad asks its partners.
+            tricks = {
+                other: count for other, count in deal.tricks.items() if other != Who(who.side)
+            }
+            deal = replace(deal, tricks=tricks)
+    else:
+        if slot not in slots(setup, deal):
+            raise Impossible("This hand needs a different count: its bids have changed.")
+        deal = _with_worked_out(
+            setup, replace(deal, tricks={**deal.tricks, who: parse_count(value)})
+        )
+    check_deal(setup, deal)
+    return deal
+
+
+def _with_worked_out(setup: Setup, deal: Deal) -> Deal:
+    unknown = [slot.who for slot in open_slots(setup, deal) if slot.asks == "took"]
+    left = setup.tricks - sum(deal.tricks.values())
+    if left == 0 or (left > 0 and len(unknown) == 1):
+        return replace(deal, tricks={**deal.tricks, **dict.fromkeys(unknown, left)})
+    return deal

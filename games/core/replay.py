@@ -1,0 +1,124 @@
+"""A whole match, replayed hand by hand into a score sheet, and how it ends."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from games.core.checks import Irregularity, irregularities
+from games.core.deals import Deal
+from games.core.game import EndingKind, Game
+from games.core.hands import Hand
+from games.core.rules import Rules
+from games.core.scoring import Score, Standing, score_side
+
+Out = Literal["floor", "sets", "sets in a row", "first hand"]
+Why = Literal["target", "boston", "out", "hand limit"] | EndingKind
+
+
+class Result(NamedTuple):
+    """`winner` is None for an abandoned match, and for one that was stopped at a tie."""
+
+    winner: int | None
+    why: Why
+    out: tuple[Out | None, ...] = ()
+
+
+class Row(NamedTuple):
+    number: int
+    deal: Deal
+    hand: Hand
+    scores: tuple[Score, ...]
+    irregular: tuple[Irregularity, ...]
+
+
+class Sheet(NamedTuple):
+    rows: tuple[Row, ...]
+    # Hands recorded after the deciding one: kept, in case a correction reopens the match.
+    uncounted: tuple[Deal, ...]
+    standings: tuple[Standing, ...]
+    result: Result | None
+
+    @property
+    def totals(self) -> tuple[int, ...]:
+        return tuple(standing.score for standing in self.standings)
+
+    @property
+    def winner(self) -> int | None:
+        return self.result.winner if self.result else None
+
+
+def replay(game: Game) -> Sheet:
+    setup = game.setup
+    rules, tricks = setup.rules, setup.tricks
+    standings = setup.starts
+    rows: list[Row] = []
+    result = None
+    deals = game.finished_deals
+    for deal in deals:
+        hand, number = setup.hand(deal), setup.number(deal)
+        scores = tuple(
+            score_side(rules, tricks, *pair) for pair in zip(standings, hand, strict=True)
+        )
+        rows.append(Row(number, deal, hand, scores, irregularities(rules, standings, hand)))
+        standings = tuple(score.after for score in scores)
+        if result := decide(rules, number, scores):
+            break
+
+    if (ending := setup.ending) and not result:
+        if ending.totals:
+            standings = tuple(Standing(total) for total in ending.totals)
+        winner = ending.winner
+        if ending.kind in ("ended", "scores"):
+            winner = _highest({side: standing.score for side, standing in enumerate(standings)})
+        result = Result(winner, ending.kind)
+    return Sheet(tuple(rows), deals[len(rows) :], standings, result)
+
+
+def why_out(rules: Rules, number: int, score: Score) -> Out | None:
+    after = score.after
+    if rules.floor is not None and after.score <= rules.floor:
+        return "floor"
+    if rules.sets_to_lose is not None and after.sets >= rules.sets_to_lose:
+        return "sets"
+    if (
+        rules.sets_in_a_row_to_lose is not None
+        and after.sets_in_a_row >= rules.sets_in_a_row_to_lose
+    ):
+        return "sets in a row"
+    if number == 1 and score.taken < rules.first_hand_minimum:
+        return "first hand"
+    return None
+
+
+def why_due(rules: Rules, number: int, score: Score) -> Why | None:
+    """Why this side's hand brings the match to its end, if it does."""
+    if rules.boston_wins and score.boston:
+        return "boston"
+    if why_out(rules, number, score):
+        return "out"
+    if rules.target is not None and score.after.score >= rules.target:
+        return "target"
+    if rules.hand_limit is not None and number >= rules.hand_limit:
+        return "hand limit"
+    return None
+
+
+def decide(rules: Rules, number: int, scores: Sequence[Score]) -> Result | None:
+    due = [why_due(rules, number, score) for score in scores]
+    if not any(due):
+        return None
+    if "boston" in due:
+        return Result(due.index("boston"), "boston")
+    out = tuple(why_out(rules, number, score) for score in scores)
+    in_play = [side for side, why in enumerate(out) if not why] or range(len(scores))
+    winner = _highest({side: scores[side].after.score for side in in_play})
+    if winner is None:
+        return None
+    if due[winner] == "target":
+        return Result(winner, "target", out)
+    return Result(winner, "out" if any(out) else "hand limit", out)
+
+
+def _highest(totals: dict[int, int]) -> int | None:
+    best = max(totals.values())
+    leaders = [side for side, total in totals.items() if total == best]
+    return leaders[0] if len(leaders) == 1 else None

@@ -1,0 +1,145 @@
+"""One side, one hand: the itemised score. It must not know of other sides or how a match ends."""
+
+from typing import Literal, NamedTuple
+
+from games.core.hands import Play
+from games.core.rules import Rules
+
+LineKind = Literal[
+    "tricks",
+    "made",
+    "blind made",
+    "boston",
+    "ten made",
+    "set",
+    "short",
+    "blind set",
+    "ten set",
+    "renege",
+    "nil made",
+    "nil failed",
+    "nil reneged",
+    "bags",
+    "nil bags",
+    "bag penalty",
+    "adjustment",
+]
+
+
+class Line(NamedTuple):
+    """`number` is what the line counts: tricks, bags or reneges. `partner` is whose nil it was."""
+
+    kind: LineKind
+    points: int
+    number: int = 0
+    partner: int = 0
+    note: str = ""
+
+
+class Standing(NamedTuple):
+    score: int = 0
+    bags: int = 0
+    sets: int = 0
+    sets_in_a_row: int = 0
+
+
+class Score(NamedTuple):
+    lines: tuple[Line, ...]
+    points: int
+    after: Standing
+    taken: int
+    new_bags: int
+    was_set: bool
+    boston: bool
+
+    @property
+    def nils(self) -> list[Line]:
+        return [
+            each for each in self.lines if each.kind in ("nil made", "nil failed", "nil reneged")
+        ]
+
+    def has(self, *kinds: LineKind) -> bool:
+        return any(line.kind in kinds for line in self.lines)
+
+
+def score_side(rules: Rules, tricks: int, before: Standing, play: Play) -> Score:
+    """`play` has no bids only in a first hand that bids itself."""
+    taken = sum(play.tricks)
+    if play.bids:
+        lines, new_bags, was_set = _bid_lines(rules, tricks, play)
+    else:
+        lines, new_bags, was_set = [Line("tricks", 10 * taken, taken)], 0, False
+
+    bags = before.bags + new_bags
+    if rules.bag_limit is not None and bags >= rules.bag_limit:
+        penalties, bags = divmod(bags, rules.bag_limit)
+        lines.append(
+            Line("bag penalty", -penalties * rules.bag_penalty, penalties * rules.bag_limit)
+        )
+    lines += [Line("adjustment", each.points, note=each.note) for each in play.adjustments]
+
+    points = sum(line.points for line in lines)
+    in_a_row = before.sets_in_a_row + 1 if was_set else 0
+    after = Standing(before.score + points, bags, before.sets + was_set, in_a_row)
+    boston = play.contract == tricks and not was_set
+    return Score(tuple(lines), points, after, taken, new_bags, was_set, boston)
+
+
+def _bid_lines(rules: Rules, tricks: int, play: Play) -> tuple[list[Line], int, bool]:
+    contract = play.contract
+    nils = [partner for partner, bid in enumerate(play.bids) if bid.is_nil(rules)]
+    nil_tricks = 0 if rules.failed_nil == "helps" else sum(play.tricks[nil] for nil in nils)
+    counted = sum(play.tricks) - nil_tricks
+
+    lines = []
+    credited = counted
+    if play.reneges:
+        credited = 0 if rules.renege == "set" else max(0, counted - 3 * play.reneges)
+        lines.append(Line("renege", 0, counted - credited))
+
+    was_set = credited < contract
+    blind = play.bids[0].kind == "blind"
+    if was_set:
+        lines.append(_set(rules, contract, credited, blind))
+    elif len(nils) < len(play.bids):
+        lines.append(_made(rules, contract, tricks, blind))
+    lines += [_nil(rules, play, partner) for partner in nils]
+
+    # Bags come from counted tricks, not credited ones, so that a renege never sheds one.
+    bags = max(0, counted - contract)
+    if bags:
+        lines.append(Line("bags", bags * rules.overtrick_points, bags))
+    if nil_tricks and rules.failed_nil != "ignored":
+        each = rules.overtrick_points if rules.failed_nil == "bags" else 0
+        lines.append(Line("nil bags", nil_tricks * each, nil_tricks))
+        bags += nil_tricks
+    return lines, bags, was_set
+
+
+def _made(rules: Rules, contract: int, tricks: int, blind: bool) -> Line:
+    if blind:
+        return Line("blind made", 20 * contract, contract)
+    if rules.boston_points is not None and contract == tricks:
+        return Line("boston", rules.boston_points, contract)
+    if rules.ten_bid_points is not None and contract >= 10:
+        return Line("ten made", rules.ten_bid_points, contract)
+    return Line("made", 10 * contract, contract)
+
+
+def _set(rules: Rules, contract: int, credited: int, blind: bool) -> Line:
+    if blind and rules.blind_bid_penalty is not None:
+        return Line("blind set", -rules.blind_bid_penalty * contract, contract)
+    if rules.ten_bid_points is not None and rules.ten_bid_penalty is not None and contract >= 10:
+        return Line("ten set", -rules.ten_bid_penalty, contract)
+    if rules.set_penalty == "shortfall":
+        return Line("short", -10 * (contract - credited), contract - credited)
+    return Line("set", -10 * contract if rules.set_penalty == "bid" else 0, contract)
+
+
+def _nil(rules: Rules, play: Play, partner: int) -> Line:
+    stake = (rules.blind_nil if play.bids[partner].is_blind else rules.nil) or 0
+    if took := play.tricks[partner]:
+        return Line("nil failed", -stake, took, partner)
+    if play.reneges:
+        return Line("nil reneged", -stake, 0, partner)
+    return Line("nil made", stake, 0, partner)

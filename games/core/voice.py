@@ -1,0 +1,163 @@
+"""Scores in words: the table's names for its players, and its own words for tricks and bags."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from games.core.deals import Slot, Who
+from games.core.game import Setup
+from games.core.hands import Bid, Play
+from games.core.replay import Out, Result, Sheet
+from games.core.scoring import Line
+from games.core.table import Table
+
+_COMPASS = ("North", "East", "South", "West")
+_BRIEF = 11
+
+
+def figure(number: int) -> str:
+    return str(number).replace("-", "−")
+
+
+def signed(number: int) -> str:
+    return f"+{number}" if number > 0 else figure(number)
+
+
+def count_of(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def guest_name(table: Table, seat: int) -> str:
+    return _COMPASS[seat] if table.seats == len(_COMPASS) else f"Seat {seat + 1}"
+
+
+def bid_title(bid: Bid) -> str:
+    return str(bid).capitalize()
+
+
+class Words(NamedTuple):
+    trick: str = "trick"
+    bag: str = "bag"
+
+    def fill(self, text: str) -> str:
+        """For our own sentences only: a player's name must never be read as a template."""
+        return text.format(
+            trick=self.trick, bag=self.bag, Trick=self.trick.title(), Bag=self.bag.title()
+        )
+
+
+class Voice(NamedTuple):
+    table: Table
+    seats: tuple[str, ...]
+    sides: tuple[str, ...]
+    words: Words = Words()
+
+    @classmethod
+    def of(
+        cls,
+        table: Table,
+        players: Sequence[str | None],
+        team_names: Sequence[str] = (),
+        words: Words = Words(),
+    ) -> "Voice":
+        seats = tuple(name or guest_name(table, seat) for seat, name in enumerate(players))
+        sides = tuple(
+            name or " & ".join(seats[seat] for seat in table.seats_of(side))
+            for side, name in enumerate(team_names or [""] * table.sides)
+        )
+        return cls(table, seats, sides, words)
+
+    def brief(self) -> "Voice":
+        """For the keypad, where a long name would push "bids" or "deals" out of sight."""
+        short = [
+            name if len(name) <= _BRIEF else f"{name[: _BRIEF - 2].rstrip()}…"
+            for name in self.seats
+        ]
+        seats = [
+            cut if short.count(cut) == 1 else name
+            for cut, name in zip(short, self.seats, strict=True)
+        ]
+        unnamed = Voice.of(self.table, self.seats).sides
+        teams = [
+            "" if name == plain else name for name, plain in zip(self.sides, unnamed, strict=True)
+        ]
+        return Voice.of(self.table, seats, teams, self.words)
+
+    def name(self, who: Who) -> str:
+        return self.sides[who.side] if who.seat is None else self.seats[who.seat]
+
+    def verb(self, side: int, verb: str) -> str:
+        """ "Ann wins", but "Ann & Cy win"."""
+        if verb == "are":
+            return f"{self.sides[side]} {'is' if self.table.solo else 'are'}"
+        return f"{self.sides[side]} {verb}{'s' if self.table.solo else ''}"
+
+    def prompt(self, slot: Slot) -> str:
+        if slot.asks == "took":
+            return f"{self.name(slot.who)} took…"
+        return f"{self.name(slot.who)} {'bid' if slot.who.seat is None else 'bids'}"
+
+    def entry(self, slot: Slot, value: str) -> str:
+        return f"{self.name(slot.who)} {slot.asks} {value}"
+
+    def line(self, line: Line, side: int, play: Play) -> str:
+        number = line.number
+        if line.kind in ("nil made", "nil failed", "nil reneged"):
+            nil = "blind nil" if play.bids[line.partner].is_blind else "nil"
+            player = self.seats[self.table.seats_of(side)[line.partner]]
+            outcome = {"nil made": "made", "nil reneged": "lost to the renege"}
+            return f"{player}’s {nil} {outcome.get(line.kind, f'failed, took {number}')}"
+        tricks, bags = count_of(number, self.words.trick), count_of(number, self.words.bag)
+        return {
+            "tricks": f"{tricks}, no bid",
+            "made": f"Bid {number}, made",
+            "blind made": f"Blind {number}, made",
+            "boston": f"Boston: all {number}",
+            "ten made": f"Bid {number}, made: ten or more",
+            "set": f"Bid {number}, set",
+            "short": f"Bid {play.contract}, set: {number} short",
+            "blind set": f"Blind {number}, set",
+            "ten set": f"Bid {number}, set: ten or more",
+            "renege": f"Renege: {tricks} not credited",
+            "bags": bags,
+            "nil bags": f"{bags} from the nil",
+            "bag penalty": f"Penalty for {bags}",
+            "adjustment": f"Adjustment: {line.note}" if line.note else "Adjustment",
+        }[line.kind]
+
+    def verdict(self, result: Result) -> str:
+        if result.winner is not None:
+            return self.verb(result.winner, "win")
+        return "Abandoned" if result.why == "abandoned" else "A tie"
+
+    def reason(self, setup: Setup, sheet: Sheet) -> str:
+        """Why a finished match ended as it did."""
+        if (result := sheet.result) is None:
+            return ""
+        hands = count_of(setup.hands_before + len(sheet.rows), "hand")
+        if result.why == "out":
+            return " ".join(
+                f"{self.verb(side, 'are')} out: {self._out(setup, why)}."
+                for side, why in enumerate(result.out)
+                if why
+            )
+        target = setup.rules.target
+        past_target = sum(target is not None and total >= target for total in sheet.totals)
+        lead = "Highest past" if past_target > 1 else "Reached"
+        return {
+            "target": f"{lead} {target} in {hands}.",
+            "boston": f"A Boston: bid and took every {self.words.trick}.",
+            "hand limit": f"Ahead after {hands}.",
+            "ended": f"Ended early, after {hands}.",
+            "abandoned": f"Stopped after {hands}. It counts for nobody.",
+            "forfeit": "By forfeit.",
+            "scores": "Entered by its final scores.",
+        }[result.why]
+
+    def _out(self, setup: Setup, why: Out) -> str:
+        rules = setup.rules
+        return {
+            "floor": f"down to {figure(rules.floor or 0)}",
+            "sets": count_of(rules.sets_to_lose or 0, "set"),
+            "sets in a row": f"{count_of(rules.sets_in_a_row_to_lose or 0, 'set')} in a row",
+            "first hand": f"under {count_of(rules.first_hand_minimum, self.words.trick)} in hand 1",
+        }[why]

@@ -1,0 +1,95 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from games.core.deals import Deal
+from games.core.document import game_fields
+from games.core.prompts import enter, open_slots
+from games.core.replay import replay
+from games.core.rulecard import rule_card
+from games.core.voice import Words
+from tests.games import documents, read
+
+
+@given(documents())
+def test_lines_add_up_to_points_and_points_to_totals(written):
+    game = read(written)
+    sheet = replay(game)
+    for side, start in enumerate(game.setup.starts):
+        scores = [row.scores[side] for row in sheet.rows]
+        assert all(sum(line.points for line in score.lines) == score.points for score in scores)
+        assert sheet.totals[side] == start.score + sum(score.points for score in scores)
+
+
+@given(documents())
+def test_no_bag_is_lost(written):
+    game = read(written)
+    sheet = replay(game)
+    for side, start in enumerate(game.setup.starts):
+        scores = [row.scores[side] for row in sheet.rows]
+        paid = sum(
+            line.number for score in scores for line in score.lines if line.kind == "bag penalty"
+        )
+        assert (
+            start.bags + sum(score.new_bags for score in scores)
+            == paid + sheet.standings[side].bags
+        )
+
+
+@given(documents())
+def test_a_document_survives_a_round_trip(written):
+    game = read(written)
+    fields = game_fields(game)
+    for side, original in zip(fields["sides"], written["sides"], strict=True):
+        side["players"] = original["players"]
+    assert read(fields) == game
+
+
+@given(documents())
+def test_swapping_sides_swaps_results(written):
+    last = len(written["sides"]) - 1
+    hands = [
+        {key: hand[key][::-1] for key in ("bids", "tricks") if key in hand}
+        | {"reneges": [last - side for side in hand.get("reneges", [])]}
+        | {
+            "adjustments": [
+                each | {"side": last - each["side"]} for each in hand.get("adjustments", [])
+            ]
+        }
+        for hand in written["hands"]
+    ]
+    one = replay(read(written))
+    other = replay(read(written | {"sides": written["sides"][::-1], "hands": hands}))
+    assert other.standings == one.standings[::-1]
+    assert other.winner == (None if one.winner is None else last - one.winner)
+
+
+@given(documents())
+def test_picking_up_from_paper_midway_changes_nothing(written):
+    whole = replay(read(written))
+    if len(whole.rows) < 2:
+        return
+    starts = [score.after._asdict() for score in whole.rows[0].scores]
+    sides = [side | {"start": start} for side, start in zip(written["sides"], starts, strict=True)]
+    rest = replay(
+        read(written | {"sides": sides, "hands": written["hands"][1:], "hands_before": 1})
+    )
+    assert (rest.standings, rest.result) == (whole.standings, whole.result)
+
+
+@given(documents(most_hands=0), st.lists(st.integers(0, 17)))
+def test_any_offered_keys_finish_a_hand(written, choices):
+    setup, deal, taps = read(written).setup, Deal(1, 0), iter(choices)
+    for _ in range(2 * setup.table.seats):
+        if due := open_slots(setup, deal):
+            left = setup.tricks - sum(deal.tricks.values())
+            least = int(due[0].asks == "bid" and due[0].who.seat is None)
+            deal = enter(setup, deal, due[0], str(max(least, next(taps, 1) % (left + 1))))
+    assert not open_slots(setup, deal)
+    assert sum(deal.tricks.values()) == setup.tricks
+
+
+@given(documents(most_hands=0))
+def test_a_rule_card_uses_the_tables_own_words(written):
+    sections = rule_card(read(written).setup, Words("book", "sandbag"))
+    text = " ".join(sentence for section in sections for sentence in section.sentences)
+    assert not any(word in text for word in ("trick", " bag", "{", "None"))
