@@ -1,0 +1,173 @@
+"""Who may see what. Every view reaches a group or a match through this module and no other way."""
+
+import re
+import secrets
+from functools import cached_property
+from typing import NamedTuple
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q
+from django.http import Http404, HttpRequest
+from django.http.response import HttpResponseBase
+from django.utils import timezone
+
+from games.models import Group, Link, Match, Role
+
+TOKEN = re.compile(r"[0-9a-f]{32}")
+# A cookie holds 4 kB.
+MOST_LINKS = 100
+# The longest that browsers keep a cookie. Every page renews it.
+_COOKIE_SECONDS = 400 * 24 * 3600
+
+
+class Phone:
+    """The links that one browser has opened, most recently used first."""
+
+    def __init__(self, request: HttpRequest) -> None:
+        self.tokens: list[str] = TOKEN.findall(request.COOKIES.get("links", ""))[:MOST_LINKS]
+        known = re.fullmatch(r"[0-9a-f]{8}", request.COOKIES.get("phone", ""))
+        self.id = known[0] if known else secrets.token_hex(4)
+        self.changed = False
+
+    @cached_property
+    def links(self) -> list[Link]:
+        """Looked up on every request, so that a replaced link stops working at once."""
+        found = Link.objects.filter(token__in=self.tokens).select_related("group", "match")
+        return sorted(found, key=lambda link: self.tokens.index(link.token))
+
+    @property
+    def groups(self) -> list[Group]:
+        return list(dict.fromkeys(link.group for link in self.links if link.match is None))
+
+    def role_in(self, group: Group) -> Role | None:
+        roles = [link.role for link in self.links if link.group == group and link.match is None]
+        return Role(max(roles)) if roles else None
+
+    def role_at(self, match: Match) -> Role | None:
+        roles = [link.role for link in self.links if _covers(link, match)]
+        return Role(max(roles)) if roles else None
+
+    def remember(self, link: Link) -> None:
+        """Adds to what the phone holds, so a weaker link never lowers what it may do."""
+        tokens = list(dict.fromkeys([link.token, *self.tokens]))
+        if len(tokens) > MOST_LINKS:
+            # The weakest goes: a dead link if there is one, and an owner's last of all.
+            worth = {each.token: (each.match is None, each.role) for each in self.links}
+            tokens.remove(min(reversed(tokens[1:]), key=lambda token: worth.get(token, (False, 0))))
+        self.tokens, self.changed = tokens, True
+        self.__dict__.pop("links", None)
+
+    def turn_to(self, group: Group) -> None:
+        """Makes this the group that the first page shows."""
+        if self.groups[:1] != [group]:
+            self.remember(
+                next(each for each in self.links if each.group == group and not each.match)
+            )
+
+    def forget(self, group: Group) -> None:
+        gone = {link.token for link in self.links if link.group == group}
+        self.tokens, self.changed = [each for each in self.tokens if each not in gone], True
+
+    def save(self, response: HttpResponseBase) -> None:
+        for name, value in (("links", ".".join(self.tokens)), ("phone", self.id)):
+            response.set_cookie(
+                name,
+                value,
+                max_age=_COOKIE_SECONDS,
+                httponly=True,
+                samesite="Lax",
+                secure=settings.CSRF_COOKIE_SECURE,
+            )
+
+    def shared_matches(self) -> Q:
+        """The matches that this phone sees through match links alone."""
+        shared = Q(pk=None)
+        for link in self.links:
+            if link.match and not self.role_in(link.group):
+                shared |= Q(group=link.group, series=link.match.series, game__gte=link.match.game)
+        return shared
+
+
+def _covers(link: Link, match: Match) -> bool:
+    if link.group_id != match.group_id:
+        return False
+    first = link.match
+    return first is None or (first.series == match.series and first.game <= match.game)
+
+
+def phone_of(request: HttpRequest) -> Phone:
+    phone: Phone = vars(request).get("phone") or vars(request).setdefault("phone", Phone(request))
+    return phone
+
+
+class Visit(NamedTuple):
+    """A phone at a match. `group_role` is None for a guest who holds only a link to the match."""
+
+    match: Match
+    role: Role
+    group_role: Role | None
+
+    @property
+    def can_score(self) -> bool:
+        return self.role >= Role.SCORER
+
+    @property
+    def is_member(self) -> bool:
+        return self.group_role is not None
+
+    @property
+    def can_manage(self) -> bool:
+        return (self.group_role or 0) >= Role.SCORER
+
+
+class Membership(NamedTuple):
+    group: Group
+    role: Role
+
+    @property
+    def can_score(self) -> bool:
+        return self.role >= Role.SCORER
+
+    @property
+    def is_owner(self) -> bool:
+        return self.role == Role.OWNER
+
+
+def _require(role: Role | None, needs: Role) -> Role:
+    if role is None:
+        raise Http404
+    if role < needs:
+        raise PermissionDenied(
+            f"That takes {'the owner’s' if needs == Role.OWNER else 'a scorer’s'} link."
+        )
+    return role
+
+
+def visit(request: HttpRequest, key: str, needs: Role = Role.WATCHER) -> Visit:
+    phone = phone_of(request)
+    groups = {link.group_id: link.group for link in phone.links}
+    match = Match.objects.filter(key=key, group__in=groups).first()
+    if match is None:
+        raise Http404
+    match.group = groups[match.group_id]
+    timezone.activate(match.group.zone)
+    found = Visit(match, _require(phone.role_at(match), needs), phone.role_in(match.group))
+    if match.deleted and not found.can_manage:
+        raise Http404
+    return found
+
+
+def membership(request: HttpRequest, group_id: int, needs: Role = Role.WATCHER) -> Membership:
+    phone = phone_of(request)
+    group = next((group for group in phone.groups if group.pk == group_id), None)
+    if group is None:
+        raise Http404
+    timezone.activate(group.zone)
+    return Membership(group, _require(phone.role_in(group), needs))
+
+
+def find_link(text: str) -> Link | None:
+    """The link in whatever was pasted. Its host is ignored, since a laptop's address changes."""
+    tokens = TOKEN.findall(text.lower())[:5]
+    return Link.objects.select_related("group", "match").filter(token__in=tokens).first()

@@ -1,0 +1,20 @@
+from games.models.changes import Change
+from games.models.groups import Group, Link, Player, Role, RuleSet, Team
+from games.models.matches import Match, Seat, Side
+from games.models.rounds import Bid, Round, TricksTaken
+
+__all__ = [
+    "Bid",
+    "Change",
+    "Group",
+    "Link",
+    "Match",
+    "Player",
+    "Role",
+    "Round",
+    "RuleSet",
+    "Seat",
+    "Side",
+    "Team",
+    "TricksTaken",
+]

@@ -1,0 +1,134 @@
+"""A group and what it owns besides matches: its links, players, teams and saved rules."""
+
+import secrets
+from zoneinfo import ZoneInfo
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from games.core.names import NAME_LENGTH
+from games.core.voice import Words
+
+# Folding the case of a name can lengthen it: ß becomes ss.
+_KEY_LENGTH = 3 * NAME_LENGTH + 10
+
+
+class Group(models.Model):
+    name = models.CharField(max_length=NAME_LENGTH, blank=True)
+    # The operator's name for it. Anyone can choose `name` on the web, so commands never use that.
+    handle = models.CharField(max_length=NAME_LENGTH, blank=True)
+    time_zone = models.CharField(max_length=64, blank=True)
+    trick_word = models.CharField(
+        max_length=10, default="trick", choices=[("trick", "Tricks"), ("book", "Books")]
+    )
+    bag_word = models.CharField(
+        max_length=10, default="bag", choices=[("bag", "Bags"), ("sandbag", "Sandbags")]
+    )
+    owner_prompted = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["handle"], condition=~Q(handle=""), name="one_handle")
+        ]
+
+    def __str__(self) -> str:
+        return self.name or "Unnamed group"
+
+    @property
+    def words(self) -> Words:
+        return Words(self.trick_word, self.bag_word)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone or "UTC")
+
+
+class Role(models.IntegerChoices):
+    """Each role can do all that a lower one can."""
+
+    WATCHER = 1
+    SCORER = 2
+    OWNER = 3
+
+
+def new_token() -> str:
+    # Hex, because chat apps drop a link's trailing - or _.
+    return secrets.token_hex(16)
+
+
+class Link(models.Model):
+    group = models.ForeignKey(Group, models.CASCADE, related_name="links")
+    # With a match, the link covers that match and its rematches, and nothing else.
+    match = models.ForeignKey("Match", models.CASCADE, null=True, related_name="links")
+    role = models.PositiveSmallIntegerField(choices=Role)
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["group", "role"], condition=Q(match=None), name="one_group_link_a_role"
+            ),
+            models.UniqueConstraint(fields=["match", "role"], name="one_match_link_a_role"),
+            models.CheckConstraint(
+                condition=Q(role__in=[Role.WATCHER, Role.SCORER]) | Q(role=Role.OWNER, match=None),
+                name="only_groups_have_owners",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_role_display()} link"
+
+
+class Player(models.Model):
+    group = models.ForeignKey(Group, models.CASCADE, related_name="players")
+    name = models.CharField(max_length=NAME_LENGTH)
+    key = models.CharField(max_length=_KEY_LENGTH)
+    retired = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["group", "key"], name="one_player_a_name"),
+            models.CheckConstraint(condition=~Q(name=""), name="player_has_a_name"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Team(models.Model):
+    """The same players are always the same team. A team with none is known only by its name."""
+
+    group = models.ForeignKey(Group, models.CASCADE, related_name="teams")
+    name = models.CharField(max_length=NAME_LENGTH, blank=True)
+    # "players:3,7" or "name:aces". It lets the database refuse a second copy of a team.
+    key = models.CharField(max_length=_KEY_LENGTH)
+    players = models.ManyToManyField(Player, related_name="teams")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["group", "key"], name="one_team_a_roster"),
+            models.CheckConstraint(
+                condition=Q(key__startswith="players:") | ~Q(name=""), name="team_is_known"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name or " & ".join(sorted(player.name for player in self.players.all()))
+
+
+class RuleSet(models.Model):
+    """Rules that a group saved. A match takes a copy, so editing them rescores nothing."""
+
+    group = models.ForeignKey(Group, models.CASCADE, related_name="rule_sets")
+    name = models.CharField(max_length=NAME_LENGTH)
+    key = models.CharField(max_length=_KEY_LENGTH)
+    rules = models.JSONField()
+
+    class Meta:
+        ordering = ["key"]
+        constraints = [models.UniqueConstraint(fields=["group", "key"], name="one_rule_set_a_name")]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,129 @@
+"""A match, its sides and who sat where."""
+
+import secrets
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from games.core.names import NAME_LENGTH, NOTE_LENGTH
+from games.core.table import TABLES
+from games.models.groups import Group, Player, Team
+
+
+def new_key() -> str:
+    return secrets.token_hex(8)
+
+
+class Match(models.Model):
+    class Status(models.TextChoices):
+        PLAYING = "playing"
+        FINISHED = "finished"
+        ABANDONED = "abandoned"
+        FORFEIT = "forfeit"
+
+    group = models.ForeignKey(Group, models.CASCADE, related_name="matches")
+    # In addresses. It is no secret, but unlike a row id it is never reused after a restore.
+    key = models.CharField(max_length=16, unique=True, default=new_key)
+    # In exports, so that a match is recognised when it is brought back.
+    uid = models.CharField(max_length=64, default=new_key)
+    # A match and its rematches are games 1, 2, 3… of one series.
+    series = models.CharField(max_length=64, default=new_key)
+    game = models.PositiveIntegerField(default=1)
+    played_at = models.DateTimeField(default=timezone.now)
+    note = models.CharField(max_length=NOTE_LENGTH, blank=True)
+    shows_outlook = models.BooleanField(default=True)
+    deleted = models.BooleanField(default=False)
+
+    rules = models.JSONField()
+    rules_name = models.CharField(max_length=NAME_LENGTH)
+    table = models.CharField(max_length=3)
+    seating = models.JSONField()
+    first_dealer = models.PositiveSmallIntegerField()
+    tricks_by = models.CharField(max_length=6)
+    hands_before = models.PositiveSmallIntegerField(default=0)
+    played_on_from = models.PositiveIntegerField(null=True)
+    ending = models.JSONField(null=True)
+
+    version = models.PositiveIntegerField(default=0)
+    # What phones poll. It is random because a restored backup repeats version numbers.
+    stamp = models.CharField(max_length=16, default=new_key)
+    changed_at = models.DateTimeField(default=timezone.now)
+    undone = models.PositiveIntegerField(default=0)
+
+    # A summary of the replayed match, for lists.
+    status = models.CharField(max_length=10, choices=Status, default=Status.PLAYING)
+    winner = models.PositiveSmallIntegerField(null=True)
+    hands = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        indexes = [models.Index(fields=["group", "-played_at", "-id"])]
+        constraints = [
+            models.UniqueConstraint(fields=["group", "uid"], name="one_match_a_uid"),
+            models.UniqueConstraint(fields=["group", "series", "game"], name="one_rematch"),
+            models.CheckConstraint(condition=Q(table__in=list(TABLES)), name="match_has_a_table"),
+            models.CheckConstraint(
+                condition=Q(tricks_by__in=["side", "player"]), name="tricks_by_side_or_player"
+            ),
+            models.CheckConstraint(
+                condition=Q(winner=None) | Q(status__in=["finished", "forfeit"]),
+                name="only_a_result_has_a_winner",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Match {self.key}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("table", args=[self.key])
+
+
+class Side(models.Model):
+    match = models.ForeignKey(Match, models.CASCADE, related_name="sides")
+    index = models.PositiveSmallIntegerField()
+    # None for a solo player, and while a partner is a guest.
+    team = models.ForeignKey(Team, models.RESTRICT, null=True, related_name="sides")
+    # For a named side that has no team to carry the name.
+    name = models.CharField(max_length=NAME_LENGTH, blank=True)
+    start_score = models.IntegerField(default=0)
+    start_bags = models.PositiveIntegerField(default=0)
+    start_sets = models.PositiveIntegerField(default=0)
+    start_sets_in_a_row = models.PositiveIntegerField(default=0)
+    # Part of the match's summary.
+    total = models.IntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["match", "index"], name="one_side_an_index"),
+            models.CheckConstraint(condition=Q(index__lt=6), name="side_is_at_the_table"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Side {self.index + 1}"
+
+
+class Seat(models.Model):
+    """Who holds a seat from one hand on. A substitute is a later row for the same seat."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="seats")
+    index = models.PositiveSmallIntegerField()
+    from_hand = models.PositiveSmallIntegerField(default=1)
+    # None for a guest.
+    player = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="seats")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["match", "index", "from_hand"], name="one_player_a_seat"
+            ),
+            models.UniqueConstraint(
+                fields=["match", "player", "from_hand"], name="one_seat_a_player"
+            ),
+            models.CheckConstraint(
+                condition=Q(index__lt=6, from_hand__gte=1), name="seat_is_at_the_table"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Seat {self.index + 1}"

@@ -1,0 +1,63 @@
+"""Groups and their links."""
+
+from collections.abc import Iterable
+from functools import cache
+from zoneinfo import available_timezones
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from games.models import Group, Link, Match, Role
+from games.models.groups import new_token
+from games.models.matches import new_key
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones())
+
+
+@transaction.atomic
+def create(**details: object) -> Group:
+    group = Group.objects.create(**details)
+    Link.objects.bulk_create(Link(group=group, role=role) for role in Role)
+    return group
+
+
+def link_for(group: Group, role: Role, match: Match | None = None) -> Link:
+    return Link.objects.get_or_create(group=group, role=role, match=match)[0]
+
+
+@transaction.atomic
+def replace_links(links: Iterable[Link]) -> None:
+    for link in links:
+        link.token = new_token()
+        link.save(update_fields=["token"])
+
+
+def adopt_time_zone(group: Group, name: str) -> None:
+    """A group takes its time zone from the first phone that reports one."""
+    if not group.time_zone and name in time_zones():
+        group.time_zone = name
+        group.save(update_fields=["time_zone"])
+
+
+def refresh_screens(matches: QuerySet[Match]) -> None:
+    """Makes open phones fetch these matches again, after a name or word on them changed."""
+    matches.update(stamp=new_key())
+
+
+@transaction.atomic
+def delete(group: Group) -> None:
+    group.matches.all().delete()
+    group.delete()
+
+
+@transaction.atomic
+def update(group: Group, **details: str) -> None:
+    Group.objects.filter(pk=group.pk).update(**details)
+    refresh_screens(group.matches.filter(status=Match.Status.PLAYING))
+
+
+def mark_prompted(group: Group) -> None:
+    Group.objects.filter(pk=group.pk).update(owner_prompted=True)

@@ -1,0 +1,41 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from games.models import Role
+from games.services import groups
+from tests.table import Table, holder
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def group(db):
+    return groups.create()
+
+
+@pytest.fixture
+def table(group):
+    """Ann & Cy against Bo & Di, by the classic rules. Di deals."""
+    return Table(group)
+
+
+@pytest.fixture
+def owner(group):
+    return holder(groups.link_for(group, Role.OWNER))
+
+
+@pytest.fixture
+def scorer(group):
+    return holder(groups.link_for(group, Role.SCORER))
+
+
+@pytest.fixture
+def watcher(group):
+    return holder(groups.link_for(group, Role.WATCHER))
