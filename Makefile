@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint
+
+# HOST and PORT count only on make's command line: shells export a HOST of their own.
+given = $(if $(filter command line,$(origin $(1))),$(2) $($(1)))
+
+run: .venv/.run
+	@$(BIN)/python manage.py serve $(call given,HOST,--host) $(if $(PORT),--port $(PORT))
+
+test: .venv/.test
+	@$(BIN)/python -m tests.browser.chromium
+	$(BIN)/pytest -n auto
+
+lint: .venv/.test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/djlint templates --lint
+	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Scorekeeper needs Python 3.11 or later. Name one with: make run PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/.run: requirements.txt | $(BIN)/python
+	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
+	@touch $@
+
+.venv/.test: requirements.txt requirements-dev.txt | $(BIN)/python
+	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements-dev.txt
+	@touch $@

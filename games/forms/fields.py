@@ -1,0 +1,81 @@
+"""Fields and a base that the forms share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.forms.renderers import TemplatesSetting
+
+from games.core.names import NAME_LENGTH, NOTE_LENGTH, tidy
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "partials/form.html"
+    field_template_name = "partials/field.html"
+
+
+class Form(forms.Form):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
+
+
+class TextField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return tidy(super().to_python(value) or "")
+
+
+def name_field(label: str, *, required: bool = False, **attrs: str) -> TextField:
+    typing = {"autocomplete": "off", "autocapitalize": "words", "spellcheck": "false"}
+    return TextField(
+        label=label,
+        required=required,
+        max_length=NAME_LENGTH,
+        widget=forms.TextInput(typing | attrs),
+        error_messages={"max_length": f"A name can have at most {NAME_LENGTH} characters."},
+    )
+
+
+def seat_field(label: str) -> TextField:
+    return name_field(label, placeholder="Guest", list="regulars")
+
+
+def note_field(label: str = "Note") -> TextField:
+    return TextField(label=label, required=False, max_length=NOTE_LENGTH)
+
+
+class NumberField(forms.IntegerField):
+    """A text input, since a browser's number input drops what it cannot read without a word."""
+
+    widget = forms.TextInput
+
+    def __init__(self, label: str, least: int, most: int, **kwargs: Any) -> None:
+        self.placeholder = kwargs.pop("placeholder", "")
+        problem = f"Enter a whole number from {least} to {most:,}."
+        errors = dict.fromkeys(("invalid", "required", "min_value", "max_value"), problem)
+        super().__init__(
+            label=label, min_value=least, max_value=most, error_messages=errors, **kwargs
+        )
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        attrs = {"autocomplete": "off", "class": "number"}
+        if self.placeholder:
+            attrs["placeholder"] = self.placeholder
+        # A phone's numeric keyboard has no minus sign.
+        return (
+            attrs
+            if isinstance(self.min_value, int) and self.min_value < 0
+            else attrs | {"inputmode": "numeric"}
+        )
+
+    def to_python(self, value: Any) -> int | None:
+        return super().to_python(
+            str(value).replace("−", "-").strip() if value is not None else value
+        )
+
+
+def one_of(label: str, names: Sequence[str], **kwargs: Any) -> forms.TypedChoiceField:
+    """A choice of side or seat, by index."""
+    return forms.TypedChoiceField(
+        label=label, choices=list(enumerate(names)), coerce=int, widget=forms.RadioSelect, **kwargs
+    )

@@ -1,0 +1,184 @@
+"""Every rule as a field, grouped and in a player's words."""
+
+from typing import Any, NamedTuple
+
+from django import forms
+
+from games.core.rulecard import FAILED_NIL_EXAMPLE, outcome
+from games.core.rules import MOST_HANDS, MOST_POINTS, MOST_TRICKS, Rules
+from games.core.voice import Words, figure
+from games.forms.fields import Form, NumberField, name_field
+
+
+class Rule(NamedTuple):
+    """A number within `limits`, one of `choices`, or else a switch. `needs` names the CSS class
+    that hides it while the rule it depends on is off."""
+
+    label: str
+    limits: tuple[int, int] | None = None
+    choices: dict[str, str] | None = None
+    blank: str = "Off"
+    needs: str = ""
+    help: str = ""
+
+
+_POINTS, _COST = (1, MOST_POINTS), (0, MOST_POINTS)
+_HANDS, _TRICKS, _MINIMUM = (1, MOST_HANDS), (1, MOST_TRICKS), (0, MOST_TRICKS)
+
+GROUPS = {
+    "Winning and losing": {
+        "target": Rule("Play to", _POINTS),
+        "floor": Rule("Out at minus", _COST, help="200 means out at −200."),
+        "hand_limit": Rule("Stop after this many hands", _HANDS),
+        "sets_to_lose": Rule("Out after this many sets", _HANDS),
+        "sets_in_a_row_to_lose": Rule("Out after this many sets in a row", _HANDS),
+    },
+    "Bidding": {
+        "bids_by": Rule(
+            "Who bids", choices={"player": "Each player", "side": "Each team"}, needs="teams"
+        ),
+        "player_minimum": Rule("Lowest bid", _MINIMUM),
+        "board": Rule("Board", _MINIMUM, help="The lowest contract for a side."),
+        "table_minimum": Rule("Deal again if the table bids under", _MINIMUM),
+    },
+    "Sets and {bag}s": {
+        "set_penalty": Rule(
+            "A set costs",
+            choices={
+                "bid": "10 a {trick} bid",
+                "shortfall": "10 a {trick} short",
+                "none": "Nothing",
+            },
+        ),
+        "overtrick_points": Rule("Points for each {bag}", (-10, 10), blank="0"),
+        "bag_limit": Rule("{Bag}s before a penalty", _HANDS),
+        "bag_penalty": Rule("{Bag} penalty", _COST, blank="0", needs="bag-limit"),
+    },
+    "Nil and blind bids": {
+        "nil": Rule("Nil wins or loses", _POINTS),
+        "blind_nil": Rule("Blind nil wins or loses", _POINTS),
+        "failed_nil": Rule(
+            "A failed nil’s {trick}s",
+            choices={
+                "bags": "Are {bag}s",
+                "bags_no_points": "Are {bag}s with no points",
+                "helps": "Help the partner",
+                "ignored": "Are ignored",
+            },
+            needs="any-nil",
+            help="Say partners bid nil and 4, and take 2 and 3.",
+        ),
+        "blind_bid_minimum": Rule(
+            "Blind number bids, from", _TRICKS, help="They win 20 a {trick}."
+        ),
+        "blind_bid_penalty": Rule(
+            "Missing one costs, a {trick}", _COST, blank="As a set", needs="blind-number"
+        ),
+        "blind_deficit": Rule("Points behind to bid blind", _COST, blank="Any", needs="any-blind"),
+    },
+    "Big bids": {
+        "ten_bid_points": Rule("A bid of ten or more wins", _POINTS),
+        "ten_bid_penalty": Rule("Missing it costs", _COST, blank="As a set", needs="ten-bid"),
+        "boston_points": Rule("A Boston wins", _POINTS, help="Bidding and taking every {trick}."),
+        "boston_wins": Rule("A Boston wins the match"),
+    },
+    "The first hand, and the cards": {
+        "first_hand_bids_itself": Rule("The first hand bids itself"),
+        "first_hand_minimum": Rule("Out if the first hand takes under", _MINIMUM),
+        "renege": Rule(
+            "A renege costs", choices={"three_tricks": "3 {trick}s", "set": "The contract"}
+        ),
+        "tricks_per_hand": Rule(
+            "{Trick}s in a hand", _TRICKS, blank="Usual", help="18 for three players with jokers."
+        ),
+    },
+}
+RULES = {name: rule for group in GROUPS.values() for name, rule in group.items()}
+# For these, zero and off are the same, and the form shows either as blank.
+_ZERO_IS_OFF = ("player_minimum", "board", "table_minimum", "first_hand_minimum", "blind_deficit")
+
+
+class RulesForm(Form):
+    def __init__(self, rules: Rules, words: Words, *args: Any, **kwargs: Any) -> None:
+        shown = rules.model_dump() | {name: getattr(rules, name) or None for name in _ZERO_IS_OFF}
+        shown["floor"] = None if rules.floor is None else -rules.floor
+        super().__init__(*args, initial=shown | kwargs.pop("initial", {}), **kwargs)
+        self.words = words
+        for name, rule in RULES.items():
+            self.fields[name] = self._field(name, rule, rules)
+
+    def _field(self, name: str, rule: Rule, rules: Rules) -> forms.Field:
+        label, help_text = self.words.fill(rule.label), self.words.fill(rule.help)
+        if rule.limits:
+            kind = _FloorField if name == "floor" else NumberField
+            return kind(
+                label, *rule.limits, required=False, placeholder=rule.blank, help_text=help_text
+            )
+        if not rule.choices:
+            return forms.BooleanField(label=label, required=False)
+        choices = rule.choices
+        if name == "failed_nil":
+            example = rules.but(nil=rules.nil or Rules().nil)
+            choices = {
+                way: f"{said}: {outcome(example.but(failed_nil=way), 13, FAILED_NIL_EXAMPLE)}"
+                for way, said in choices.items()
+            }
+        return forms.ChoiceField(
+            label=label,
+            help_text=help_text,
+            choices=[(value, self.words.fill(said)) for value, said in choices.items()],
+            widget=forms.RadioSelect({"class": "stacked"} if name == "failed_nil" else None),
+        )
+
+    @property
+    def groups(self) -> list[tuple[str, list[tuple[forms.BoundField, str]]]]:
+        """A field with an error is never hidden."""
+        return [
+            (
+                self.words.fill(title),
+                [
+                    (self[name], "" if self[name].errors else rule.needs)
+                    for name, rule in group.items()
+                ],
+            )
+            for title, group in GROUPS.items()
+        ]
+
+    @property
+    def rules(self) -> Rules:
+        values = {name: self.cleaned_data[name] for name in RULES}
+        return Rules(**values | {"floor": None if values["floor"] is None else -values["floor"]})
+
+
+class _FloorField(NumberField):
+    def to_python(self, value: Any) -> int | None:
+        number = super().to_python(value)
+        return None if number is None else abs(number)
+
+
+class NamedRulesForm(RulesForm):
+    def __init__(self, *args: Any, name_required: bool, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        label = "Name" if name_required else "Save these rules as"
+        hint = "" if name_required else "Optional"
+        self.fields["name"] = name_field(label, required=name_required, placeholder=hint)
+
+
+def differences(old: Rules, new: Rules, words: Words) -> list[str]:
+    def said(rules: Rules, name: str) -> str:
+        rule, value = RULES[name], getattr(rules, name)
+        if rule.choices:
+            return words.fill(rule.choices[value]).lower()
+        if not rule.limits:
+            return "yes" if value else "no"
+        return (
+            rule.blank.lower()
+            if value is None
+            else figure(abs(value) if name == "floor" else value)
+        )
+
+    return [
+        f"{words.fill(rule.label)}: {said(new, name)}, not {said(old, name)}"
+        for name, rule in RULES.items()
+        if getattr(old, name) != getattr(new, name)
+    ]

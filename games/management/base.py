@@ -1,0 +1,49 @@
+"""What the commands that use the database share."""
+
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, call_command
+from django.urls import reverse
+
+from games.core.errors import Impossible
+from games.core.names import tidy
+from games.models import Group, Role
+from games.services import groups
+from scorekeeper import network
+
+DEFAULT_PORT = 8000
+
+
+class DatabaseCommand(BaseCommand):
+    """Works in an empty data folder, and turns a refusal into one line."""
+
+    requires_system_checks = []
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        self.prepare()
+        try:
+            return super().execute(*args, **options)
+        except Impossible as cause:
+            raise CommandError(str(cause)) from None
+
+    def prepare(self) -> None:
+        call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def lookup(wanted: str) -> Group | None:
+    """By id or by the operator's name for it. A name typed on the web never selects a group."""
+    if wanted.isascii() and wanted.isdigit():
+        return Group.objects.filter(pk=wanted).first()
+    return Group.objects.exclude(handle="").filter(handle=tidy(wanted)).first()
+
+
+def find_group(wanted: str) -> Group:
+    if group := lookup(wanted):
+        return group
+    raise CommandError(f"There is no group “{wanted}”. `links` lists every group with its id.")
+
+
+def link_url(group: Group, role: Role, origin: str = "") -> str:
+    """`origin` defaults to where `serve` listens when given no options."""
+    origin = origin or f"http://{network.lan_address() or 'localhost'}:{DEFAULT_PORT}"
+    return origin.removesuffix("/") + reverse("join", args=[groups.link_for(group, role).token])

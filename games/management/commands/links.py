@@ -1,0 +1,40 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from games.management.base import DatabaseCommand, find_group, link_url
+from games.models import Group, Role
+from games.services import players
+
+_MOST_NAMES = 8
+
+
+class Command(DatabaseCommand):
+    help = "Print a group's links, or every group's, to recover access."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("group", nargs="?", help="a group's id, or your name for it")
+        parser.add_argument(
+            "--address", default="", help="the server's address, such as http://spades.local:8000"
+        )
+
+    def handle(self, *args: Any, group: str | None, address: str, **options: Any) -> None:
+        chosen = [find_group(group)] if group else list(Group.objects.order_by("pk"))
+        if not chosen:
+            self.stdout.write("There are no groups yet. The first game makes one.")
+        for each in chosen:
+            self.stdout.write(_describe(each))
+            for role in reversed(Role):
+                self.stdout.write(f"  {role.label:8}{link_url(each, role, address)}")
+
+
+def _describe(group: Group) -> str:
+    """Enough to tell unnamed groups apart."""
+    matches = group.matches.filter(deleted=False)
+    facts = [f"Group {group.pk}{f' ({group.handle})' if group.handle else ''}: {group}"]
+    facts.append(f"{matches.count()} match{'' if matches.count() == 1 else 'es'}")
+    if last := matches.order_by("played_at").last():
+        facts.append(f"last played {last.played_at.astimezone(group.zone):%Y-%m-%d %H:%M}")
+    if names := [player.name for player in players.regulars(group)[:_MOST_NAMES]]:
+        facts.append(", ".join(names))
+    return " · ".join(facts)

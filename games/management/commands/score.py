@@ -1,0 +1,90 @@
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from games.core.document import Document
+from games.core.errors import Impossible
+from games.core.game import Game
+from games.core.replay import Sheet, replay
+from games.core.voice import Voice, count_of, figure, signed
+
+
+class Command(BaseCommand):
+    help = "Score match documents, one a line. Needs no database."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", help="a JSON Lines file, or - for standard input")
+        parser.add_argument("--json", action="store_true", dest="as_json", help="print JSON Lines")
+
+    def handle(self, *args: Any, file: str, as_json: bool, **options: Any) -> None:
+        refused = False
+        for number, line in enumerate(_read(file).split("\n"), 1):
+            if not line.strip():
+                continue
+            try:
+                document = Document.read(line)
+                game = document.to_game()
+            except Impossible as cause:
+                refused = True
+                said = (
+                    json.dumps({"error": str(cause)}) if as_json else f"Line {number}: {cause}\n\n"
+                )
+            else:
+                sheet = replay(game)
+                said = (
+                    _as_json(sheet)
+                    if as_json
+                    else "\n".join(_for_people(game, sheet, document.voice))
+                )
+            self.stdout.write(said)
+        if refused:
+            sys.exit(1)
+
+
+def _read(file: str) -> str:
+    try:
+        data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+        return data.decode(json.detect_encoding(data))
+    except OSError as error:
+        raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise CommandError(f"{file} is not JSON text: save it as UTF-8.") from None
+
+
+def _as_json(sheet: Sheet) -> str:
+    hands = [
+        {
+            "points": [score.points for score in row.scores],
+            "totals": [score.after.score for score in row.scores],
+            "bags": [score.after.bags for score in row.scores],
+            "irregular": bool(row.irregular),
+        }
+        for row in sheet.rows
+    ]
+    return json.dumps({"hands": hands, "winner": sheet.winner})
+
+
+def _for_people(game: Game, sheet: Sheet, voice: Voice) -> Iterator[str]:
+    yield " v ".join(voice.sides)
+    width = max(map(len, voice.sides))
+    for row in sheet.rows:
+        yield f"Hand {row.number}" + "".join(f" (irregular: {why})" for _, why in row.irregular)
+        for side, (play, score) in enumerate(zip(row.hand, row.scores, strict=True)):
+            lines = "; ".join(
+                f"{voice.line(each, side, play)} {signed(each.points)}" for each in score.lines
+            )
+            total, bags = figure(score.after.score), count_of(score.after.bags, "bag")
+            name = voice.sides[side]
+            yield f"  {name:{width}} {signed(score.points):>5} {total:>6}  {bags:8} {lines}"
+    if sheet.uncounted:
+        yield f"{count_of(len(sheet.uncounted), 'later hand')} not counted."
+    totals = " to ".join(map(figure, sheet.totals))
+    if sheet.result:
+        yield f"{voice.verdict(sheet.result)}, {totals}. {voice.reason(game.setup, sheet)}\n\n"
+    else:
+        yield f"Still in play, {totals}.\n\n"

@@ -1,0 +1,70 @@
+import errno
+import socket
+from typing import Any
+
+import segno
+from django.conf import settings
+from django.core.management import CommandError, CommandParser, call_command
+
+from games.management.base import DEFAULT_PORT, DatabaseCommand
+from scorekeeper import network, server
+
+_EVERY_INTERFACE = ("0.0.0.0", "::")
+
+
+class Command(DatabaseCommand):
+    help = "Serve the app to this machine and to phones on the same network."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--host", help="listen here alone (default: loopback and the private LAN address)"
+        )
+        parser.add_argument("--port", type=int, default=DEFAULT_PORT, help="default: %(default)s")
+
+    def handle(self, *args: Any, host: str | None, port: int, **options: Any) -> None:
+        hosts = [host] if host else ["127.0.0.1", *filter(None, [network.lan_address()])]
+        sockets = [_listen(hosts[0], port)]
+        # With port 0 the system chooses one, and every address then uses it.
+        port = sockets[0].getsockname()[1]
+        sockets += [_listen(each, port) for each in hosts[1:]]
+        call_command(
+            "collectstatic", interactive=False, verbosity=0, ignore_patterns=_UNUSED_STATIC
+        )
+
+        everywhere = host in _EVERY_INTERFACE
+        reachable = network.lan_address() if everywhere else hosts[-1]
+        if reachable and not network.is_loopback(reachable):
+            settings.LAN_URL = _url(reachable, port)
+        settings.ALLOWED_HOSTS += [f"[{each}]" if ":" in each else each for each in hosts]
+        self._announce(_url("localhost" if everywhere else hosts[0], port))
+        server.Server(sockets).run()
+
+    def _announce(self, here: str) -> None:
+        self.stdout.write(f"Scorekeeper is at {here}")
+        if settings.LAN_URL:
+            self.stdout.write(f"Phones on the same network: {settings.LAN_URL}")
+            segno.make(settings.LAN_URL).terminal(compact=True)
+        else:
+            self.stdout.write("Only this machine can reach it.")
+        self.stdout.write(f"Games are kept in {settings.DATA_DIR}. Ctrl+C stops the server.")
+        self.stdout.flush()
+
+
+# django-htmx ships several builds of htmx. Compressing them all would slow every first start.
+_UNUSED_STATIC = ["ext", "htmax-*", "htmx-4*", "htmx-2.js"]
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    if not 0 <= port <= 65535:
+        raise CommandError("A port is a number from 1 to 65535.")
+    try:
+        return server.listen(host, port)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            advice = f"Try another: make run PORT={port + 1}, or --port {port + 1}."
+            raise CommandError(f"Port {port} is in use. {advice}") from None
+        raise CommandError(f"Cannot listen on {host}:{port}: {error.strerror}.") from None

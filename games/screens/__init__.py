@@ -1,0 +1,1 @@
+"""What each screen shows, worked out here so that templates only lay it out."""

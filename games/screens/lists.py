@@ -1,0 +1,39 @@
+"""Matches as lines in a list."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from games.core.voice import count_of, figure
+from games.models import Match
+from games.services.scoring import Headline, headlines
+
+
+class Listed(NamedTuple):
+    match: Match
+    # Each side's name, its total, and whether it won.
+    sides: list[tuple[str, str, bool]]
+    state: str
+
+
+def listed(matches: Sequence[Match]) -> list[Listed]:
+    return [_listed(each) for each in headlines(matches)]
+
+
+def _listed(headline: Headline) -> Listed:
+    match = headline.match
+    names = headline.people.voice(match.group.words).sides
+    forfeit = match.status == Match.Status.FORFEIT
+    sides = [
+        (name, "–" if forfeit else figure(total), side == match.winner)
+        for side, (name, total) in enumerate(zip(names, headline.totals, strict=True))
+    ]
+    played = (
+        f"{match.rules_name} · {count_of(match.hands, 'hand')}" if match.hands else "Final scores"
+    )
+    state = {
+        Match.Status.PLAYING: f"Hand {match.hands + 1} · {match.rules_name}",
+        Match.Status.FINISHED: played if match.winner is not None else f"A tie · {played}",
+        Match.Status.ABANDONED: "Abandoned",
+        Match.Status.FORFEIT: "Forfeit",
+    }[Match.Status(match.status)]
+    return Listed(match, sides, state)

@@ -1,0 +1,53 @@
+"""Error pages that say what to do next."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+
+from games.views.common import is_htmx
+
+
+def problem(
+    request: HttpRequest, status: int, title: str, advice: str, *, paste: bool = False
+) -> HttpResponse:
+    layout = "partials/sheet.html" if is_htmx(request) else "page.html"
+    context = {"layout": layout, "title": title, "advice": advice, "paste": paste}
+    return render(request, "problem.html", context, status=status)
+
+
+def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    advice = (
+        "Games are private, so this phone needs a link to see one. Ask someone at the table to tap "
+        "Share. If you had a link, it may have been replaced."
+    )
+    return problem(request, 404, "You need a link for this", advice, paste=True)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    advice = f"{exception} Ask someone who has one to share it."
+    return problem(request, 403, "Your link does not allow that", advice, paste=True)
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    advice = "Nothing was changed. Go back, reload the page and try again. Cookies must be on."
+    response = problem(request, 403, "That page was out of date", advice)
+    # Tells the outbox that a new cookie will mend this, unlike a link that is too weak.
+    response["X-Stale-Form"] = "yes"
+    return response
+
+
+def _bare(status: int, title: str, advice: str) -> HttpResponse:
+    """Without the request, which may be the very thing that is broken."""
+    context = {"layout": "page.html", "title": title, "advice": advice}
+    return HttpResponse(render_to_string("problem.html", context), status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _bare(
+        400, "That request could not be read", "Nothing was changed. Go back and try again."
+    )
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    advice = "The server could not finish that. Everything entered before it is safe. Try again."
+    return _bare(500, "Something went wrong", advice)

@@ -1,0 +1,133 @@
+"""The first page: games in progress, a new game, and recent ones."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from games import access
+from games.access import Membership
+from games.core.table import TABLES, TWO_PAIRS
+from games.core.voice import Words
+from games.forms.rules import NamedRulesForm
+from games.forms.setup import SetupForm
+from games.models import Group, Match, Role
+from games.screens.lists import listed
+from games.services import groups, matches, players, rulesets
+from games.views.common import author, form_status, saved
+
+_MOST_PLAYING, _MOST_RECENT = 20, 5
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    held = access.phone_of(request).groups
+    return _page(request, access.membership(request, held[0].pk) if held else None)
+
+
+@require_safe
+def group_home(request: HttpRequest, group: int) -> HttpResponse:
+    member = access.membership(request, group)
+    access.phone_of(request).turn_to(member.group)
+    return _page(request, member)
+
+
+@require_safe
+def new_group(request: HttpRequest) -> HttpResponse:
+    return _page(request, None, apart=True)
+
+
+def _setup_form(group: Group | None, data: Any = None) -> SetupForm:
+    last = rulesets.last_match(group)
+    offered, usual = rulesets.choices(group, last)
+    initial: dict[str, Any] = {"rules": usual.code, "table": TWO_PAIRS.code, "tricks_by": "side"}
+    if last:
+        initial |= {"table": last.table, "tricks_by": last.tricks_by}
+        rules = rulesets.agreed_rules(last)
+        if rules != usual.rules and rules == usual.rules.but(target=rules.target):
+            initial["target"] = rules.target
+    return SetupForm(offered, usual, data, initial=initial)
+
+
+def _page(
+    request: HttpRequest,
+    member: Membership | None,
+    form: SetupForm | None = None,
+    *,
+    apart: bool = False,
+) -> HttpResponse:
+    phone = access.phone_of(request)
+    group = member.group if member else None
+    seen = Q(pk=None) if apart else phone.shared_matches() | Q(group=group)
+    visible = Match.objects.filter(seen, deleted=False).select_related("group")
+    playing = visible.filter(status=Match.Status.PLAYING).order_by("-changed_at")
+    recent = visible.exclude(status=Match.Status.PLAYING).order_by("-played_at", "-pk")
+    can_start = member is None or member.can_score
+    context = {
+        "member": member,
+        "tab": "play",
+        "apart": apart,
+        "form": (form or _setup_form(group)) if can_start else None,
+        "tables": TABLES.values(),
+        "words": group.words if group else Words(),
+        "regulars": players.regulars(group) if group and can_start else [],
+        "playing": listed(list(playing[:_MOST_PLAYING])) if phone.links else [],
+        "recent": listed(list(recent[:_MOST_RECENT])) if phone.links else [],
+    }
+    return render(request, "home.html", context, status=422 if form else 200)
+
+
+@require_POST
+def start(request: HttpRequest, group: int | None = None) -> HttpResponse:
+    phone = access.phone_of(request)
+    apart = "apart" in request.POST
+    if group is None and not apart:
+        # The page was shown before this phone had a group. It may have one by now.
+        group = next((each.pk for each in phone.groups if phone.role_in(each) == Role.OWNER), None)
+    member = access.membership(request, group, Role.SCORER) if group else None
+    form = _setup_form(member.group if member else None, request.POST)
+    if not form.is_valid():
+        return _page(request, member, form, apart=apart)
+    if "customise" not in request.POST and "custom" not in request.POST:
+        return redirect(_begin(request, member, form))
+
+    words = member.group.words if member else Words()
+    data = request.POST if "custom" in request.POST else None
+    custom = NamedRulesForm(form.chosen_rules, words, data, prefix="rule", name_required=False)
+    begun: list[Match] = []
+    if saved(custom, lambda custom: begun.append(_begin(request, member, form, custom))):
+        return redirect(begun[0])
+    context = {
+        "member": member,
+        "setup": form,
+        "form": custom,
+        "apart": apart,
+        "solo": form.chosen_table.solo,
+    }
+    return render(request, "customise.html", context, status=form_status(custom))
+
+
+def _begin(
+    request: HttpRequest,
+    member: Membership | None,
+    form: SetupForm,
+    custom: NamedRulesForm | None = None,
+) -> Match:
+    name = custom.cleaned_data["name"] if custom else ""
+    with transaction.atomic():
+        group = member.group if member else groups.create()
+        groups.adopt_time_zone(group, form.cleaned_data["time_zone"])
+        if custom and name:
+            rulesets.save(group, name, custom.rules)
+        last = rulesets.last_match(group)
+        setup = form.setup(custom.rules if custom else None, name)
+        outlook = last.shows_outlook if last else True
+        match = matches.start(
+            group, author(request).request, setup, form.names, shows_outlook=outlook
+        )
+    if member is None:
+        access.phone_of(request).remember(groups.link_for(group, Role.OWNER))
+    return match

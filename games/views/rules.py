@@ -1,0 +1,91 @@
+"""The rule card, a match's rules changed mid-game, and a group's saved rules."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from games import access
+from games.core.replay import replay
+from games.core.rulecard import rule_card
+from games.core.rules import Rules
+from games.forms.rules import NamedRulesForm, RulesForm, differences
+from games.models import Role
+from games.services import matches, rulesets
+from games.services.snapshots import fingerprint
+from games.views.common import author, done, form_status, open_card, posted, saved, seen, sheet
+from games.views.endings import act
+
+
+@require_safe
+def card(request: HttpRequest, key: str) -> HttpResponse:
+    visit, card = open_card(request, key)
+    return sheet(request, visit, "rules", sections=rule_card(card.setup, card.voice.words))
+
+
+def change(request: HttpRequest, key: str) -> HttpResponse:
+    """The form, then a preview of the new totals, and only then the change."""
+    visit, card = open_card(request, key, Role.SCORER)
+    old, words = card.setup.rules, card.voice.words
+    form = RulesForm(old, words, posted(request), prefix="rule")
+    context = {"form": form, "seen": fingerprint(card), "solo": card.setup.table.solo}
+
+    def save(form: RulesForm) -> None:
+        label = "; ".join(differences(old, form.rules, words))
+        matches.change_rules(visit.match, author(request), seen(request), form.rules, label)
+
+    if "confirm" in request.POST:
+        if saved(form, save):
+            return done(request, visit)
+    elif "back" not in request.POST and saved(
+        form, lambda form: matches.under_rules(card, form.rules)
+    ):
+        after = replay(matches.under_rules(card, form.rules))
+        preview = {
+            "changes": differences(old, form.rules, words),
+            "totals": list(zip(card.voice.sides, card.sheet.totals, after.totals, strict=True)),
+            "verdict": card.voice.verdict(after.result) if after.result else "",
+            "reopens": card.sheet.result and not after.result,
+            "uncounted": len(after.uncounted),
+        }
+        return sheet(request, visit, "rules_preview", 200, **context, **preview)
+    return sheet(request, visit, "rules_change", form_status(form), **context)
+
+
+@require_POST
+def outlook(request: HttpRequest, key: str) -> HttpResponse:
+    visit = access.visit(request, key, Role.SCORER)
+    shown = request.POST.get("shown") == "yes"
+    label = f"Outlook {'on' if shown else 'off'}"
+    return act(
+        request,
+        visit,
+        lambda: matches.set_details(visit.match, author(request), label, shows_outlook=shown),
+    )
+
+
+def rule_set(request: HttpRequest, group: int, pk: int | None = None) -> HttpResponse:
+    member = access.membership(request, group, Role.SCORER)
+    existing = get_object_or_404(member.group.rule_sets, pk=pk) if pk is not None else None
+    if existing and "delete" in request.POST:
+        existing.delete()
+        messages.success(request, f"{existing} was deleted. Matches played by it keep their rules.")
+        return redirect("group", group)
+    last = rulesets.last_match(member.group)
+    start = existing.rules if existing else last.rules if last else {}
+    form = NamedRulesForm(
+        Rules.model_validate(start),
+        member.group.words,
+        posted(request),
+        prefix="rule",
+        name_required=True,
+        initial={"name": existing.name if existing else ""},
+    )
+    if saved(
+        form,
+        lambda form: rulesets.save(member.group, form.cleaned_data["name"], form.rules, existing),
+    ):
+        messages.success(request, "Saved. Matches already begun keep their own rules.")
+        return redirect("group", group)
+    context = {"member": member, "tab": "group", "form": form, "existing": existing}
+    return render(request, "rule_set.html", context, status=form_status(form))

@@ -1,0 +1,142 @@
+"""The table screen, its big-screen twin, and the keypad's writes."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_POST, require_safe
+
+from games import access
+from games.access import Visit
+from games.core.errors import Impossible
+from games.core.rulecard import deck
+from games.forms.table import TapForm
+from games.models import Role
+from games.screens import board, ledger, tags
+from games.screens.pad import chosen_ask, pad
+from games.screens.plan import keypad_plan
+from games.services import changes, hands, matches
+from games.services.changes import Clash, Stale
+from games.services.scoring import Scorecard, current_scorecard
+from games.views.common import author, is_htmx
+
+
+@require_safe
+@ensure_csrf_cookie
+def table(request: HttpRequest, key: str) -> HttpResponse:
+    visit = access.visit(request, key)
+    if request.GET.get("v") == visit.match.stamp:
+        return HttpResponse(status=204)
+    return _show(request, visit, current_scorecard(visit.match))
+
+
+@require_safe
+def screen(request: HttpRequest, key: str) -> HttpResponse:
+    visit = access.visit(request, key)
+    if request.GET.get("v") == visit.match.stamp:
+        return HttpResponse(status=204)
+    card = current_scorecard(visit.match)
+    context = _context(visit._replace(role=Role.WATCHER), card, "", "screen")
+    return render(request, "partials/screen.html" if is_htmx(request) else "screen.html", context)
+
+
+@require_POST
+def tap(request: HttpRequest, key: str) -> HttpResponse:
+    visit = access.visit(request, key, Role.SCORER)
+    by = author(request)
+    if not is_htmx(request):
+        # Without the script every key on a page shares one id, yet another key is another write.
+        by = by._replace(
+            request=f"{by.request}-{request.POST.get('value', '')[:20].encode().hex()[:20]}"
+        )
+    return _write(request, visit, lambda: hands.tap(visit.match, by, TapForm(request.POST).tap()))
+
+
+@require_POST
+def undo(request: HttpRequest, key: str) -> HttpResponse:
+    visit = access.visit(request, key, Role.SCORER)
+    change = request.POST.get("change", "")
+    return _write(request, visit, lambda: changes.undo(visit.match, author(request), change))
+
+
+@require_POST
+def redo(request: HttpRequest, key: str) -> HttpResponse:
+    visit = access.visit(request, key, Role.SCORER)
+    change = request.POST.get("change", "")
+    return _write(request, visit, lambda: changes.redo(visit.match, author(request), change))
+
+
+def _write(request: HttpRequest, visit: Visit, write: Callable[[], Scorecard]) -> HttpResponse:
+    try:
+        card = write()
+    except Impossible as cause:
+        refusal = {
+            "message": str(cause),
+            "theirs": cause.theirs if isinstance(cause, Clash) else None,
+        }
+        status = 409 if isinstance(cause, Stale) else 422
+        return _show(request, visit, current_scorecard(visit.match), refusal, status)
+    return _show(request, visit, card) if is_htmx(request) else redirect(visit.match)
+
+
+def _show(
+    request: HttpRequest,
+    visit: Visit,
+    card: Scorecard,
+    refusal: dict[str, str | None] | None = None,
+    status: int = 200,
+) -> HttpResponse:
+    context = _context(visit, card, request.GET.get("ask", ""), "table")
+    context["plan"]["refusal"] = refusal
+    if is_htmx(request):
+        return render(request, "partials/table.html", context, status=status)
+    return render(request, "table.html", context | {"refusal": refusal}, status=status)
+
+
+def _context(visit: Visit, card: Scorecard, ask: str, view: str) -> dict[str, Any]:
+    match, result = card.match, card.sheet.result
+    in_play = not result and not match.deleted
+    chosen = (
+        chosen_ask(card.setup, card.game.open_deal, ask) if in_play and visit.can_score else None
+    )
+    following = matches.next_game(match) if result else None
+    plan = {
+        "stamp": match.stamp,
+        "version": match.version,
+        "release": tags.release(),
+        "over": not in_play,
+        "ask": str(chosen or ""),
+        "next": following and reverse(view, args=[following.key]),
+        "announcement": board.announcement(card),
+    }
+    context = {
+        "visit": visit,
+        "match": match,
+        "url": match.get_absolute_url(),
+        "card": card,
+        "plan": plan,
+        "heading": board.heading(card),
+        "tiles": board.tiles(card),
+        "ledger": ledger.entries(card),
+        "deck": deck(card.setup),
+        "dealer": card.voice.seats[card.game.open_deal.dealer],
+        "has_guests": None in card.people.names_at(),
+        "pad": pad(card, chosen) if in_play else None,
+    }
+    if result:
+        context |= {
+            "verdict": card.voice.verdict(result),
+            "reason": card.voice.reason(card.setup, card.sheet),
+            "following": following,
+            "can_play_on": bool(matches.higher_targets(card)),
+            "can_resume": matches.can_resume(card),
+            "prompt_owner": visit.role == Role.OWNER and not match.group.owner_prompted,
+        }
+    if visit.can_score:
+        stacks = changes.stacks(match)
+        plan |= keypad_plan(card, stacks)
+        context |= {"undo": next(iter(stacks.undo), None), "redo": next(iter(stacks.redo), None)}
+    return context

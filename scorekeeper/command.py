@@ -1,0 +1,26 @@
+"""The `scorekeeper` command, which is also `manage.py`."""
+
+import os
+import sys
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+
+from scorekeeper import data_folder
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "scorekeeper.settings")
+    if sys.argv[1:2] != ["score"]:
+        try:
+            data_folder.prepare()
+        except OSError as error:
+            sys.exit(
+                f"SCOREKEEPER_DATA_DIR: cannot use {data_folder.location()}: {error.strerror}."
+            )
+    try:
+        # Django hides a bad setting until something needs it, and then prints a traceback.
+        __import__(os.environ["DJANGO_SETTINGS_MODULE"])
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    execute_from_command_line(sys.argv)

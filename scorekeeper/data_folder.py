@@ -1,0 +1,36 @@
+"""The folder that holds the database, the secret key and backups. It is private to its user."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+
+def location() -> Path:
+    chosen = os.environ.get("SCOREKEEPER_DATA_DIR")
+    return (
+        Path(chosen).expanduser().resolve()
+        if chosen
+        else platformdirs.user_data_path("scorekeeper")
+    )
+
+
+def key_file() -> Path:
+    return location() / "secret-key"
+
+
+def prepare() -> None:
+    # The database holds every link, so nothing that this process writes is for other users.
+    os.umask(0o077)
+    location().mkdir(parents=True, exist_ok=True)
+    if key_file().exists():
+        return
+    location().chmod(0o700)
+    # Linked into place, so that two first starts agree on one whole key.
+    with tempfile.NamedTemporaryFile("w", dir=location()) as draft, suppress(FileExistsError):
+        draft.write(secrets.token_urlsafe(50))
+        draft.flush()
+        key_file().hardlink_to(draft.name)

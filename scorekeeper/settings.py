@@ -1,0 +1,119 @@
+"""Settings. docs/hosting.md lists those that come from the environment."""
+
+import secrets
+import socket
+from pathlib import Path
+from typing import Any
+
+import environ
+from csp.constants import NONE, SELF
+
+from scorekeeper import data_folder, network
+
+env = environ.Env()
+BASE_DIR = Path(__file__).resolve().parent.parent
+DATA_DIR = data_folder.location()
+
+DEBUG = env.bool("SCOREKEEPER_DEBUG", False)
+# Only `score` runs before the key file exists, and it signs nothing.
+_key_file = data_folder.key_file()
+SECRET_KEY = _key_file.read_text() if _key_file.exists() else secrets.token_urlsafe(50)
+
+# Nobody can register a name under these endings, so a stranger's site cannot pose as this server.
+_PRIVATE_NAMES = [".localhost", ".local", ".lan", ".home.arpa", ".internal", ".test"]
+ALLOWED_HOSTS = [
+    *_PRIVATE_NAMES,
+    socket.gethostname(),
+    "[::1]",
+    *(address for address, _ in network.own_addresses()),
+    *env.list("SCOREKEEPER_ALLOWED_HOSTS", default=[]),
+]
+# Where other phones reach this server when the page was opened on localhost. `serve` sets it.
+LAN_URL = ""
+
+INSTALLED_APPS = ["games", "django.contrib.staticfiles", "django.forms", "django_htmx"]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "games.views.middleware.private_pages",
+]
+ROOT_URLCONF = "scorekeeper.urls"
+WSGI_APPLICATION = "scorekeeper.wsgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [BASE_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": ["django.templatetags.static", "games.screens.tags"],
+        },
+    }
+]
+FORM_RENDERER = "games.forms.fields.Renderer"
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA_DIR / "scorekeeper.sqlite3",
+        "CONN_MAX_AGE": 600,
+        "OPTIONS": {
+            # A transaction that starts as a reader fails at once when it meets another writer,
+            # whatever the timeout. One that takes the lock first waits its turn.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA synchronous=FULL",
+        },
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+STATIC_URL = "/static/"
+STATIC_ROOT = DATA_DIR / "static"
+STATICFILES_DIRS = [BASE_DIR / "static"]
+STORAGES = {"staticfiles": {"BACKEND": "scorekeeper.storage.StaticStorage"}}
+
+CSRF_FAILURE_VIEW = "games.views.errors.stale_form"
+# On plain HTTP browsers ignore this header and log an error about it.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = None
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+        "object-src": [NONE],
+    }
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "plain": {
+            "()": "scorekeeper.logs.Formatter",
+            "fmt": "%(asctime)s %(levelname)s %(message)s",
+        }
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "gunicorn.error": {"handlers": [], "level": "WARNING", "propagate": True},
+        "gunicorn.access": {"handlers": [], "level": "ERROR", "propagate": False},
+    },
+}

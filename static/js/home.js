@@ -1,0 +1,45 @@
+// The first page: the set-up form follows its own choices, and taps left waiting are sent.
+import { Outbox, unpack } from "./outbox.js";
+import "./page.js";
+
+const COMPASS = ["North", "East", "South", "West"];
+const form = document.getElementById("setup");
+
+function follow(event) {
+  const { table, rules, target, dealer } = form.elements;
+  const [sides, size] = table.value.split("x").map(Number);
+  const seats = sides * size;
+  [...dealer.options].slice(1).forEach((option, seat) => {
+    const input = form.elements[`seat${seat}`];
+    input.placeholder = seats === COMPASS.length && seat < seats ? COMPASS[seat] : `Seat ${seat + 1}`;
+    option.text = input.value.trim() || input.placeholder;
+    option.hidden = option.disabled = seat >= seats;
+  });
+  if (dealer.selectedOptions[0].disabled) dealer.value = "";
+  if (!form.querySelector("[name=rules]:checked")?.offsetParent) rules.value = "classic";
+  if (event?.target.name === "rules") target.value = "";
+  target.placeholder = form.querySelector("[name=rules]:checked").dataset.target;
+}
+
+async function send(line) {
+  const outbox = new Outbox(line.dataset.match);
+  let sentAny = false;
+  for (const entry of outbox.waiting) {
+    const answer = await outbox.send(entry).then(async (response) => unpack(await response.text()), () => null);
+    if (!answer) break;
+    outbox.answered(entry, answer.plan.refusal);
+    sentAny = true;
+  }
+  if (sentAny) return location.reload();
+  if (outbox.entries.length) line.querySelector("small").prepend("Taps are waiting on this phone · ");
+}
+
+if (form) {
+  form.elements.time_zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  form.addEventListener("input", follow);
+  addEventListener("pageshow", () => follow());
+  follow();
+}
+document.querySelectorAll("[data-match]").forEach(send);
+// A page kept for the Back button holds a spent form and yesterday's list.
+addEventListener("pageshow", (event) => event.persisted && location.reload());

@@ -1,0 +1,89 @@
+// Taps wait here, on the phone, in order, until the server has answered each.
+// An entry that the server refused stays too, with its `refusal`, until the scorer settles it.
+const PREFIX = "outbox:";
+const TIMEOUT_MS = 8000;
+// Where a browser refuses storage, taps still wait for as long as the page is open.
+const unsaved = new Map();
+
+export function newRequest() {
+  // crypto.randomUUID is missing on plain HTTP.
+  const bytes = crypto.getRandomValues(new Uint8Array(12));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+export function call(url, { cancelled, ...options } = {}) {
+  const token = document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
+  const headers = { "HX-Request": "true", "X-CSRFToken": token };
+  const stop = new AbortController();
+  setTimeout(() => stop.abort(), TIMEOUT_MS);
+  cancelled?.addEventListener("abort", () => stop.abort());
+  return fetch(url, { signal: stop.signal, headers, ...options });
+}
+
+// The partials in an answer, and the plan that came with them. Null for any other page.
+export function unpack(html) {
+  const { content } = Object.assign(document.createElement("template"), { innerHTML: html });
+  const plan = content.getElementById("plan");
+  return plan && { html, content, plan: JSON.parse(plan.textContent) };
+}
+
+export class Outbox {
+  constructor(match) {
+    this.match = match;
+    this.key = PREFIX + match;
+  }
+
+  // Read afresh each time, since another tab may share it.
+  get entries() {
+    try {
+      return unsaved.get(this.key) ?? JSON.parse(localStorage.getItem(this.key)) ?? [];
+    } catch {
+      return [];
+    }
+  }
+
+  set entries(entries) {
+    try {
+      if (entries.length) localStorage.setItem(this.key, JSON.stringify(entries));
+      else localStorage.removeItem(this.key);
+      unsaved.delete(this.key);
+    } catch {
+      unsaved.set(this.key, entries);
+    }
+  }
+
+  get waiting() {
+    return this.entries.filter((entry) => !entry.refusal);
+  }
+
+  get refused() {
+    return this.entries.filter((entry) => entry.refusal);
+  }
+
+  add(entry) {
+    this.entries = [...this.entries, { ...entry, request: newRequest() }];
+  }
+
+  remove(entries) {
+    const gone = new Set(entries.map((entry) => entry.request));
+    this.entries = this.entries.filter((entry) => !gone.has(entry.request));
+  }
+
+  // They keep their ids: the server stored nothing when it refused them.
+  retry(entries, changes = {}) {
+    this.remove(entries);
+    this.entries = [...this.entries, ...entries.map((entry) => ({ ...entry, ...changes, refusal: undefined }))];
+  }
+
+  send({ kind, request, deal, slot, value, replaces, change }) {
+    const fields = kind === "tap" ? { request, deal, slot, value, replaces } : { request, change };
+    return call(`/m/${this.match}/${kind}/`, { method: "POST", body: new URLSearchParams(fields) });
+  }
+
+  answered(sent, refusal) {
+    const undone = refusal && this.refused.find((entry) => entry.request === sent.change);
+    // Taking back a tap that was refused settles them both.
+    if (!refusal || (undone && sent.kind === "undo")) return this.remove(undone ? [sent, undone] : [sent]);
+    this.entries = this.entries.map((entry) => (entry.request === sent.request ? { ...entry, refusal } : entry));
+  }
+}

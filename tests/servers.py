@@ -1,0 +1,78 @@
+"""The real server, as `make run` starts it, on loopback with a data folder of its own."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+MANAGE = (sys.executable, str(ROOT / "manage.py"))
+
+
+def environment(data_dir, **settings):
+    ours = ("SCOREKEEPER_", "DJANGO_", "DATABASE_URL")
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    return kept | {"SCOREKEEPER_DATA_DIR": str(data_dir)} | settings
+
+
+def manage(data_dir, *args, stdin=None, **settings):
+    return subprocess.run(
+        [*MANAGE, *map(str, args)],
+        env=environment(data_dir, **settings),
+        input=stdin,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+
+
+class Server:
+    def __init__(self, data_dir, command=MANAGE, **settings):
+        self.data_dir, self.command, self.settings = Path(data_dir), command, settings
+        self.log = self.data_dir.with_name(f"{self.data_dir.name}-{id(self)}.log")
+        self.port, self.process = 0, None
+
+    @property
+    def url(self):
+        return f"http://localhost:{self.port}"
+
+    def start(self):
+        """A restart keeps the port, as it would for phones that are still open."""
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(
+                [*self.command, "serve", "--host", "127.0.0.1", "--port", str(self.port)],
+                env=environment(self.data_dir, **self.settings),
+                cwd=self.data_dir.parent,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+                start_new_session=True,
+            )
+        said = re.search(r":(\d+)$", self.process.stdout.readline())
+        assert said, self.log.read_text()
+        self.port = int(said[1])
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        direct.open(f"http://127.0.0.1:{self.port}/manifest.webmanifest", timeout=30).close()
+        return self
+
+    def kill(self):
+        if self.process is None:
+            return
+        group, process, self.process = self.process.pid, self.process, None
+        os.killpg(group, signal.SIGKILL)
+        process.communicate()
+        # The workers share the pipe, so it closes only when they have gone and the port is free.
+        time.sleep(0.02)
+
+    def manage(self, *args):
+        return manage(self.data_dir, *args, **self.settings)
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *error):
+        self.kill()

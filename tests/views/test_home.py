@@ -1,0 +1,128 @@
+import pytest
+
+from games.core.rules import PRESETS, Rules
+from games.forms.rules import RULES
+from games.models import Group, Match, Player
+from games.services import rulesets
+from tests.table import Table, text_of
+
+pytestmark = pytest.mark.django_db
+
+CLASSIC = {
+    "rule-target": "500",
+    "rule-set_penalty": "bid",
+    "rule-overtrick_points": "1",
+    "rule-bag_limit": "10",
+    "rule-bag_penalty": "100",
+    "rule-nil": "100",
+    "rule-blind_nil": "200",
+    "rule-failed_nil": "bags",
+    "rule-blind_bid_penalty": "10",
+    "rule-blind_deficit": "100",
+    "rule-bids_by": "player",
+    "rule-ten_bid_penalty": "100",
+    "rule-renege": "three_tricks",
+}
+
+
+def test_looking_makes_nothing(client):
+    assert client.get("/").status_code == 200
+    assert not Group.objects.exists()
+
+
+def test_a_game_starts_with_nothing_typed(client):
+    response = client.post("/start/", follow=True)
+    assert "North & South" in text_of(response)
+    assert Match.objects.get().rules == Rules().model_dump()
+
+
+def test_a_second_tap_on_start_finds_the_first_match(owner):
+    for _ in range(2):
+        owner.post("/start/", {"request": "same"})
+    assert (Match.objects.count(), Group.objects.count()) == (1, 1)
+
+
+def test_a_name_is_the_same_however_it_is_typed(table, owner):
+    owner.post("/start/", {"seat0": " ann ", "seat1": "BO"})
+    assert Player.objects.count() == 4
+
+
+@pytest.mark.parametrize(
+    ("sent", "cause"),
+    [
+        ({"seat1": "zed"}, "Zed cannot sit in two seats"),
+        ({"seat1": "x" * 41}, "at most 40 characters"),
+        ({"target": "lots"}, "Enter a whole number"),
+        ({"table": "3x1", "rules": "cookout"}, "for two pairs only"),
+        ({"table": "3x1", "dealer": "4"}, "This table has 3 seats"),
+        ({"table": "7x1"}, "valid choice"),
+    ],
+)
+def test_bad_set_up_is_explained_and_kept(client, sent, cause):
+    response = client.post("/start/", {"seat0": "Zed"} | sent)
+    assert (response.status_code, Group.objects.count()) == (422, 0)
+    assert cause in text_of(response)
+    assert 'value="Zed"' in response.text
+
+
+def test_games_in_progress_come_first(group, owner):
+    Table(group, names=["Open", "B", "C", "D"])
+    Table(group, names=["Done", "B", "C", "D"], target=60).keys(3, 3, 3, 3, 7)
+    text = text_of(owner.get("/"))
+    assert (
+        text.index("In progress")
+        < text.index("Open & C")
+        < text.index("Recent")
+        < text.index("Done & C")
+    )
+
+
+def test_the_form_has_every_rule():
+    assert set(RULES) == set(Rules.model_fields)
+
+
+def test_custom_rules_are_saved_and_offered_next_time(owner):
+    custom = CLASSIC | {"custom": "yes", "rule-floor": "−200", "rule-name": "Nana’s"}
+    owner.post("/start/", custom)
+    assert Match.objects.get().rules == Rules(floor=-200).model_dump()
+    assert owner.get("/").context["form"].usual.title == "Nana’s"
+
+
+def test_unnamed_house_rules_are_offered_next_time(group, owner):
+    Table(group, nil=50)
+    owner.post("/start/")
+    assert [match.rules["nil"] for match in Match.objects.all()] == [50, 50]
+
+
+def test_the_last_target_is_offered_again(group, owner):
+    Table(group, preset="online", target=300)
+    assert (
+        owner.get("/").context["form"].initial.items() >= {"rules": "online", "target": 300}.items()
+    )
+
+
+def test_a_bad_rule_is_marked_at_its_field_and_the_rest_is_kept(client):
+    response = client.post(
+        "/start/",
+        CLASSIC | {"custom": "yes", "seat0": "Zed", "rule-bag_limit": "0", "rule-nil": "75"},
+    )
+    assert list(response.context["form"].errors) == ["bag_limit"]
+    assert 'value="75"' in response.text
+    assert 'value="Zed"' in response.text
+
+
+def test_saved_rules_are_never_overwritten_by_a_namesake(group, owner):
+    rulesets.save(group, "Ours", PRESETS["gentle"].rules)
+    response = owner.post("/start/", CLASSIC | {"custom": "yes", "rule-name": "ours"})
+    assert "already have rules called Ours" in text_of(response)
+    assert not Match.objects.exists()
+
+
+def test_the_failed_nil_choice_scores_one_hand_each_way(client):
+    text = text_of(client.post("/start/", {"customise": "yes"}))
+    for way in (
+        "Are bags: −138, with 2 bags",
+        "Help the partner: −59, with 1 bag",
+        "Are ignored: −140",
+    ):
+        assert way in text
