@@ -1,0 +1,56 @@
+"""Finds a browser for the tests. Run as a program, it installs one if there is none."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+NAMES = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)
+# Browsers treat localhost as secure. This name shows the app as a phone on a home network sees it.
+PLAIN_HOST = "spades.test"
+
+
+def find(playwright):
+    for name in filter(None, (os.environ.get("CHROMIUM"), *NAMES)):
+        if path := shutil.which(name):
+            return path
+    own = playwright.chromium.executable_path
+    return own if Path(own).exists() else None
+
+
+def launch(playwright, *args):
+    path = find(playwright)
+    assert path, "No Chromium was found. `make test` installs one."
+    # Every other name fails to resolve, so the browser can reach nothing but loopback.
+    rules = f"MAP {PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
+    return playwright.chromium.launch(
+        executable_path=path, args=[f"--host-resolver-rules={rules}", "--no-proxy-server", *args]
+    )
+
+
+def install():
+    as_root = os.geteuid() == 0 and shutil.which("apt-get")
+    apt = "apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium"
+    is_debian = as_root and "ID=debian" in Path("/etc/os-release").read_text().split()
+    if is_debian:
+        subprocess.run(apt, shell=True, check=True)
+    else:
+        deps = ["--with-deps"] if as_root else []
+        subprocess.run(
+            [sys.executable, "-m", "playwright", "install", *deps, "chromium"], check=True
+        )
+
+
+if __name__ == "__main__":
+    with sync_playwright() as playwright:
+        found = find(playwright)
+    if not found:
+        install()

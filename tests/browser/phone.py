@@ -1,0 +1,144 @@
+"""A phone at the table, driven as a player would: by what is on the screen."""
+
+import re
+
+from playwright.sync_api import expect
+
+NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")
+PHONE = {"width": 390, "height": 844}
+
+
+class Phone:
+    """`taps` counts every touch, so that tests can hold the design's tap counts."""
+
+    def __init__(self, browser, origin, **options):
+        options = {"viewport": PHONE, "has_touch": True, "base_url": origin} | options
+        self.origin, self.taps, self.errors = origin, 0, []
+        self.context = browser.new_context(**options)
+        self.context.set_default_timeout(15_000)
+        self.new_tab()
+
+    def new_tab(self):
+        self.page = self.context.new_page()
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("console", self._heard)
+
+    def _heard(self, message):
+        if "Content Security Policy" in message.text:
+            self.errors.append(message.text)
+
+    def tap(self, locator):
+        self.taps += 1
+        locator.tap()
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=isinstance(name, str))
+
+    def link(self, name):
+        return self.page.get_by_role("link", name=name, exact=isinstance(name, str))
+
+    def press(self, name):
+        self.tap(self.button(name).or_(self.link(name)))
+
+    def fill(self, label, text):
+        self.page.get_by_label(label, exact=True).fill(str(text))
+
+    def choose(self, name, within=None):
+        group = self.page.get_by_role("group", name=within) if within else self.page
+        group.get_by_role("radio", name=name, exact=isinstance(name, str)).check()
+
+    def set_up(self, preset=None, table="2x2", names=NAMES, target=None, by_player=False):
+        """The last seat deals, so the first one bids first."""
+        page = self.page
+        page.goto("/")
+        page.get_by_label("Table", exact=True).select_option(table)
+        seats = int(table[0]) * int(table[2])
+        for seat, name in enumerate(names[:seats], 1):
+            self.fill(f"Seat {seat}", name)
+        page.get_by_label("First dealer").select_option(str(seats - 1))
+        if preset:
+            self.choose(preset)
+        if target:
+            self.fill("Play to", target)
+        if by_player:
+            self.choose("By player")
+
+    def start(self, *args, **choices):
+        self.set_up(*args, **choices)
+        return self.begin()
+
+    def begin(self):
+        self.press("Start game")
+        self.page.wait_for_url("**/m/*/")
+        self.taps = 0
+        return self
+
+    def key(self, value, within="#keypad"):
+        name = re.compile(f"^{re.escape(str(value))}( |$)(?!nil)")
+        return self.page.locator(within).get_by_role("button", name=name)
+
+    def keys(self, *values):
+        for value in values:
+            self.tap(self.key(value))
+
+    def hand(self, bids, took):
+        """Answers each prompt by the name in it. Bids are by seat, or for two teams by side."""
+        sides = ("Ann & Cy", "Bo & Di")
+        by_name = dict(zip(sides if len(bids) == 2 else NAMES, bids, strict=False))
+        counts = took if isinstance(took, dict) else {sides[0]: took}
+        for answers in (by_name, counts):
+            for _ in answers:
+                prompt = self.page.locator("#prompt").inner_text()
+                self.keys(answers[prompt.rpartition(" ")[0]])
+
+    def seat(self, name):
+        return self.page.locator("#chips").get_by_role("button", name=re.compile(f"^{name}"))
+
+    def undo(self):
+        self.tap(self.page.locator("#undo"))
+
+    def open_hand(self, number):
+        self.tap(
+            self.page.locator("#ledger").get_by_role("link", name=re.compile(f"^Hand {number} "))
+        )
+
+    def correct(self, number, what, *answers):
+        self.open_hand(number)
+        self.tap(self.page.locator("#sheet, .sheet").get_by_role("link", name=what))
+        for answer in answers:
+            self.tap(self.key(answer, ".correction"))
+
+    def menu(self, item):
+        self.press("More")
+        self.press(re.compile(f"^{item}"))
+
+    def shared_link(self, to="To score", of="This match"):
+        self.press("Share")
+        for choice in (of, to):
+            self.press(choice)
+            expect(self.link(choice)).to_have_attribute("aria-current", "true")
+        link = self.page.get_by_role("textbox", name="Link").input_value()
+        self.press("Back to the table")
+        return link
+
+    def sees(self, text, within="body"):
+        expect(self.page.locator(within)).to_contain_text(text, use_inner_text=True)
+
+    def asks(self, prompt):
+        expect(self.page.locator("#prompt")).to_have_text(prompt)
+
+    def has_totals(self, *totals):
+        tiles = self.page.locator("[data-total]")
+        expect(tiles).to_have_count(len(totals))
+        for side, total in enumerate(totals):
+            expect(tiles.nth(side)).to_have_attribute("data-total", str(total))
+
+    def waiting(self):
+        return self.page.evaluate("Object.values(localStorage).flatMap(JSON.parse).length")
+
+    def settle(self):
+        for _ in range(400):
+            if not self.waiting():
+                return
+            self.page.wait_for_timeout(50)
+        raise AssertionError("Taps are still waiting.")

@@ -1,0 +1,89 @@
+"""No tap is lost, on a plain-HTTP name and on localhost."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.test_sharing import origin, two  # noqa: F401
+
+
+def test_hands_entered_offline_take_the_same_taps_and_catch_up(phone):
+    phone.start().context.set_offline(True)
+    phone.hand((3, 3, 3, 3), 7)
+    phone.hand(("Nil", 3, 4, 3), {"Ann": 0, "Cy": 5})
+    assert phone.taps == 11
+    phone.sees("No connection. 11 taps waiting")
+    phone.sees("Hand 3", "#heading")
+    phone.has_totals(0, 0)
+    phone.context.set_offline(False)
+    phone.has_totals(61 + 141, 60 + 62)
+    expect(phone.page.locator("#outbox")).to_be_empty()
+
+
+def test_the_outbox_survives_a_reload_and_a_closed_tab(phone):
+    phone.start().context.route("**/tap/", lambda route: route.abort())
+    phone.keys(3, 3)
+    phone.page.reload()
+    phone.asks("Cy bids")
+    phone.keys(3, 3, 7)
+    phone.page.close()
+    phone.context.unroute("**/tap/")
+    phone.new_tab()
+    phone.page.goto("/")
+    phone.sees("61", ".match-line")
+
+
+@pytest.mark.parametrize("lost", ["tap", "undo"])
+def test_an_answer_lost_after_the_server_committed_lands_once(phone, server, lost):
+    def lose(route):
+        request = route.request
+        direct = f"http://127.0.0.1:{server.port}/{request.url.split('/', 3)[3]}"
+        cookies = "; ".join(f"{each['name']}={each['value']}" for each in phone.context.cookies())
+        headers = {
+            "Cookie": cookies,
+            **{
+                name: request.headers[name]
+                for name in ("x-csrftoken", "hx-request", "content-type")
+            },
+        }
+        answers.append(route.fetch(url=direct, headers=headers).status)
+        route.abort()
+
+    answers = []
+    phone.start().keys(3, 2)
+    phone.settle()
+    phone.page.route(f"**/{lost}/", lose, times=2)
+    phone.keys(9)
+    phone.undo()
+    phone.keys(3, 4, 7)
+    phone.has_totals(61, 60)
+    assert answers == [200, 200]
+
+
+def test_taps_for_a_deal_that_was_redealt_are_held_for_the_scorer(two):  # noqa: F811
+    one, other = two
+    other.context.set_offline(True)
+    other.keys(3, 2)
+    one.menu("Misdeal")
+    one.press("Clear the hand")
+    one.sees("Dealt again")
+    other.context.set_offline(False)
+    other.sees("Hand 1 was dealt again. Not entered: Ann bid 3, Bo bid 2.")
+    other.page.reload()
+    other.sees("0 of 13 bid")
+    other.press("Discard")
+    assert other.waiting() == 0
+
+
+def test_hands_past_an_unseen_win_are_kept_and_not_counted(phone):
+    phone.start(target=60).context.set_offline(True)
+    phone.keys(*(3, 3, 3, 3, 7) * 2)
+    phone.context.set_offline(False)
+    phone.sees("Ann & Cy win")
+    phone.has_totals(61, 60)
+    phone.sees("Not counted: the match was over", "#ledger")
+
+
+def test_a_lost_csrf_cookie_loses_no_tap(phone):
+    phone.start().context.clear_cookies(name="csrftoken")
+    phone.keys(3, 3, 3, 3, 7)
+    phone.has_totals(61, 60)

@@ -1,0 +1,178 @@
+"""Whole games on one phone. Every total is worked out from docs/rules.md."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.servers import Server
+
+
+def test_a_partnership_game_to_a_win_and_a_rematch(phone):
+    phone.start(target=300)
+    phone.hand((2, 3, 2, 3), 9)
+    phone.has_totals(45, -60)
+    assert phone.taps == 5
+
+    phone.hand((4, 3, "Nil", 3), {"Cy": 0, "Ann": 7})
+    phone.has_totals(45 + 143, 0)
+    assert phone.taps == 5 + 6
+    phone.sees("8/10 bags", "#board")
+
+    phone.hand((3, "Nil", 2, 4), {"Bo": 1, "Ann & Cy": 8})
+    phone.has_totals(188 + 53 - 100, 40 - 100 + 1)
+    phone.open_hand(3)
+    phone.sees("Penalty for 10 bags", "#sheet")
+    phone.sees("Bo’s nil failed, took 1", "#sheet")
+    phone.press("Back to the table")
+
+    # Hand 1 was really 7 and 6. That is two bags fewer, so the penalty goes too.
+    phone.taps = 0
+    phone.correct(1, "Ann & Cy took", 7)
+    phone.has_totals(43 + 143 + 53, 60 + 60 - 59)
+    assert phone.taps == 3
+    phone.menu("Corrections")
+    phone.sees("Hand 1: Ann & Cy took 7, not 9", "#sheet")
+    phone.sees("Ann & Cy +98, Bo & Di +120", "#sheet")
+    phone.press("Back to the table")
+
+    phone.hand((4, 3, 3, 3), 7)
+    phone.has_totals(309, 121)
+    phone.sees("Ann & Cy win", "#pad")
+    phone.sees("Reached 300 in 4 hands.", "#pad")
+
+    phone.undo()
+    phone.has_totals(239, 61)
+    phone.press(re.compile("^Redo"))
+    phone.taps = 0
+    phone.press("Rematch")
+    phone.has_totals(0, 0)
+    phone.asks("Ann bids")
+    assert phone.taps == 1
+    phone.press("All games")
+    phone.sees(re.compile("In progress.*Recent.*309", re.DOTALL))
+
+
+def test_the_first_bid_is_two_taps_from_first_open(phone):
+    phone.page.goto("/")
+    phone.press("Start game")
+    phone.keys(4)
+    phone.sees("4 of 13 bid", "#status")
+    assert phone.taps == 2
+
+
+def test_guests_are_named_mid_game_and_known_players_are_picked_by_a_tap(phone):
+    phone.start(names=["Ann"]).keys(3, 3, 3, 3, 7)
+    phone.menu("Name the players")
+    phone.fill("Team 1: South", " cy ")
+    phone.press("Save")
+    phone.sees("Ann & cy", "#board")
+    phone.page.goto("/")
+    phone.press("cy")
+    phone.press("Ann")
+    phone.begin().sees("cy & South", "#board")
+
+
+def test_tricks_by_player_take_seven_taps(phone):
+    phone.start(by_player=True).keys(3, 3, 3, 3, 4, 3, 5)
+    phone.has_totals(61, 60)
+
+
+@pytest.mark.parametrize(
+    ("table", "bids", "took", "totals"),
+    [
+        ("3x1", (9, "Nil", 6), {"Ann": 11, "Bo": 1}, (92, -99, -60)),
+        ("5x1", (2, 2, "Nil", 3, 1), {"Ann": 2, "Bo": 4, "Cy": 0, "Di": 2}, (20, 22, 100, -30, 11)),
+        ("6x1", (5, 1, 1, 1, 1, "Nil"), {"Ann": 6, "Bo": 2}, (51, 11, -10, -10, -10, 100)),
+    ],
+)
+def test_solo_games(phone, table, bids, took, totals):
+    phone.start(table=table, target=90).hand(bids, took)
+    phone.has_totals(*totals)
+    winner = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")[totals.index(max(totals))]
+    phone.sees(f"{winner} wins", "#pad")
+
+
+def test_a_game_with_javascript_off(new_phone):
+    phone = new_phone(java_script_enabled=False).start(target=200)
+    phone.keys("Blind nil", "Blind nil")
+    phone.tap(phone.seat("Di"))
+    phone.keys(2, 3, 9)
+    phone.undo()
+    phone.keys(4, 0, 5)
+    phone.has_totals(241, 53)
+    phone.sees("Ann & Cy win")
+    phone.correct(1, "Ann took", 1)
+    phone.press("Bo & Di")
+    phone.has_totals(-200 + 41 + 1, 52)
+    phone.asks("Bo bids")
+
+
+def test_a_correction_asks_for_what_it_needs(phone):
+    phone.start().keys(3, 3, 3, 3, 7)
+    phone.correct(1, "Ann bid", "Nil")
+    phone.sees("Ann took…", "#sheet")
+    expect(phone.key(8, ".correction")).to_have_count(0)
+    phone.has_totals(61, 60)
+    phone.tap(phone.key(1, ".correction"))
+    phone.has_totals(33 - 100 + 1, 60)
+
+
+def test_playing_on_ending_and_abandoning(phone):
+    phone.start(target=60).keys(3, 3, 3, 3, 7)
+    phone.press("Play on")
+    phone.press("To 250")
+    phone.sees("189 to go")
+    phone.menu("End or abandon")
+    phone.press(re.compile("^End now"))
+    phone.sees("Ended early, after 1 hand.")
+    phone.press("Resume")
+    phone.menu("End or abandon")
+    phone.press(re.compile("^Abandon"))
+    phone.sees("It counts for nobody.")
+
+
+def test_fast_taps_all_land_in_order_on_a_slow_network(phone):
+    phone.start()
+    devtools = phone.context.new_cdp_session(phone.page)
+    slow = {"offline": False, "latency": 400, "downloadThroughput": -1, "uploadThroughput": -1}
+    devtools.send("Network.enable")
+    devtools.send("Network.emulateNetworkConditions", slow)
+    places = {value: phone.key(value).bounding_box() for value in ("Nil", 1, 2, 3, 4, 5, 6)}
+    places |= {0: places["Nil"], "undo": phone.page.locator("#undo").bounding_box()}
+    for value in (1, 2, 3, 4, 6, 5, "undo", "Nil", 4, 3, 2, 0, 6):
+        phone.page.touchscreen.tap(places[value]["x"] + 20, places[value]["y"] + 20)
+    assert phone.waiting() > 1
+    phone.has_totals(42 + 60, 61 + 134)
+
+
+def test_a_reload_back_and_a_restart_lose_nothing(new_phone, tmp_path):
+    with Server(tmp_path / "data") as server:
+        phone = new_phone(server.url).start()
+        phone.keys(3)
+        phone.page.reload()
+        phone.keys(2)
+        phone.page.go_back()
+        phone.sees("In progress")
+        phone.page.go_forward()
+        phone.asks("Cy bids")
+        server.kill()
+        phone.keys(3)
+        server.start()
+        phone.keys(4, 7)
+        phone.has_totals(61, 60)
+
+
+def test_digits_can_be_typed(phone):
+    phone.start().page.keyboard.type("5n5 2011")
+    phone.has_totals(101, 120)
+
+
+def test_the_first_load_is_50_kb_or_less(phone):
+    sizes = []
+    phone.page.on(
+        "requestfinished", lambda request: sizes.append(request.sizes()["responseBodySize"])
+    )
+    phone.start()
+    phone.page.wait_for_load_state("load")
+    assert 20_000 < sum(sizes) <= 50_000

@@ -1,0 +1,241 @@
+"""House rules from the phone. Every total is worked out from docs/rules.md."""
+
+import re
+
+from playwright.sync_api import expect
+
+from games.core.rules import Rules
+
+
+def test_classic(phone):
+    phone.start("Classic")
+    for _ in range(2):
+        phone.hand(("Nil", 1, 9, 1), {"Ann": 0, "Cy": 9})
+    phone.has_totals(380, 44)
+    phone.hand((6, "Blind nil", 6, 1), {"Bo": 0, "Ann & Cy": 12})
+    phone.has_totals(500, 254)
+    phone.sees("Ann & Cy win")
+
+
+def test_plain(phone):
+    phone.start("Plain", target=200)
+    phone.hand((0, 1, 10, 1), 11)
+    phone.hand((5, 2, 5, 2), 10)
+    phone.has_totals(201, -20)
+    phone.sees("Ann & Cy win")
+
+
+def test_online(phone):
+    phone.start("Online")
+    phone.hand(("Nil", 4, 4, 4), {"Ann": 2, "Cy": 3})
+    phone.has_totals(-59, 80)
+    phone.hand(("Blind nil", 4, 4, 4), {"Ann": 1, "Cy": 3})
+    phone.has_totals(-219, 161)
+    phone.sees("Ann & Cy are out: down to −200.")
+
+
+def test_gentle(phone):
+    phone.start("Gentle", target=100)
+    phone.hand((1, 2, 1, 2), 13)
+    phone.hand((4, 2, 3, 2), 9)
+    phone.has_totals(31 + 72, 40)
+    phone.sees("13 bags")
+    phone.sees("Ann & Cy win")
+
+
+def test_cookout(phone):
+    phone.start("Cookout")
+    phone.hand((10, 4), 10)
+    phone.has_totals(200, -40)
+    assert phone.taps == 3
+    phone.sees("You may go blind", "#hint")
+    phone.keys("Blind…", 6, 7, 8)
+    phone.has_totals(270, -160)
+    phone.sees("2/3 sets")
+    phone.keys(6)
+    phone.sees("One more set and you are out", "#hint")
+    phone.keys(6, 8)
+    phone.has_totals(330, -220)
+    phone.sees("Bo & Di are out: 3 sets.")
+
+
+def test_tournament(phone):
+    phone.start("Tournament").keys(7)
+    phone.has_totals(70, 60)
+    phone.hand((10, 4), 11)
+    phone.hand((8, 5), 8)
+    phone.has_totals(350, 70)
+    phone.sees("Ann & Cy win")
+
+
+def test_every_rule_is_set_from_the_phone_saved_and_played(phone):
+    numbers = {
+        "target": 150, "floor": 300, "hand_limit": 9, "sets_to_lose": 4,
+        "sets_in_a_row_to_lose": 3,
+        "player_minimum": 1, "board": 2, "table_minimum": 5, "overtrick_points": -1,
+        "bag_limit": 3, "bag_penalty": 30, "nil": 60, "blind_nil": 120,
+        "blind_bid_minimum": 7, "blind_bid_penalty": 15,
+        "blind_deficit": 50, "ten_bid_points": 150, "ten_bid_penalty": 80, "boston_points": 400,
+        "first_hand_minimum": 2, "tricks_per_hand": 12,
+    }  # fmt: skip
+    choices = {
+        "bids_by": "side",
+        "set_penalty": "shortfall",
+        "failed_nil": "ignored",
+        "renege": "set",
+    }
+    switches = ("boston_wins", "first_hand_bids_itself")
+    assert {*numbers, *choices, *switches} == set(Rules.model_fields)
+
+    phone.set_up()
+    phone.press("Customise")
+    expect(phone.page.get_by_label("Missing it costs")).to_be_hidden()
+    for name, value in numbers.items():
+        phone.page.locator(f"[name=rule-{name}]").fill(str(value))
+    for name, value in choices.items():
+        phone.page.locator(f"[name=rule-{name}][value={value}]").check()
+    for name in switches:
+        phone.page.locator(f"[name=rule-{name}]").check()
+    phone.fill("Save these rules as", "Nana’s")
+    phone.fill("Board", "four")
+    phone.press("Start game")
+    expect(phone.page.get_by_label("Board")).to_have_accessible_description(
+        re.compile("whole number")
+    )
+    phone.fill("Board", 2)
+    phone.begin().keys(7)
+    phone.has_totals(70, 50)
+    # Bo & Di bid first. Bo's nil, at a table that bids by team, turns the keypad to the partners.
+    phone.keys("Nil…", "Nil", 5, 3, 2, 8)
+    phone.has_totals(70 + 50 - 3 - 30, 50 - 60 - 10)
+    phone.hand((10, 2), 10)
+    phone.has_totals(237, 0)
+    phone.sees("Ann & Cy win")
+    phone.page.goto("/")
+    expect(phone.page.get_by_role("radio", name="Nana’s")).to_be_checked()
+
+
+def test_an_irregular_bid_takes_a_second_tap_and_is_marked(phone):
+    phone.start("Cookout")
+    expect(phone.key(3)).to_have_text("3 board 4")
+    phone.keys(3)
+    phone.sees("Under the board of 4", "#hint")
+    phone.asks("Ann & Cy bid")
+    phone.keys(3, 8, 5)
+    phone.sees("Irregular: Ann & Cy, under the board of 4", "#ledger")
+
+
+def test_a_table_under_the_minimum_is_offered_a_redeal(phone):
+    phone.start("Cookout").keys(4, 5)
+    phone.press("Redeal")
+    phone.sees("Dealt again", "#ledger")
+    phone.keys(6, 6, 7)
+    phone.has_totals(60, 60)
+
+
+def test_a_rule_is_changed_after_a_preview_and_can_be_undone(phone):
+    phone.start().hand(("Nil", 3, 4, 3), {"Ann": 2, "Cy": 3})
+    phone.menu("Change rules")
+    phone.fill("Nil wins or loses", "")
+    phone.press("Preview")
+    phone.sees("Hand 1: These rules have no nil.", "#sheet")
+    phone.fill("Nil wins or loses", 100)
+    phone.choose(re.compile("^Help the partner"))
+    phone.press("Preview")
+    phone.sees(re.compile(r"Ann & Cy\s+−138\s+−59"), "#sheet")
+    phone.press("Change the rules")
+    phone.has_totals(-59, 62)
+    phone.undo()
+    phone.has_totals(-138, 62)
+
+
+def test_what_happens_at_real_tables(phone):
+    phone.start()
+    phone.press("Begun on paper?")
+    for label, value in {
+        "Hands played on paper": 4,
+        "Ann & Cy: score": 212,
+        "Ann & Cy: bags": 8,
+        "Bo & Di: score": "-40",
+    }.items():
+        phone.fill(label, value)
+    phone.press("Pick up from here")
+    phone.sees("Hand 5", "#heading")
+
+    phone.menu("Fix the dealer")
+    phone.choose("Ann")
+    phone.press("Save")
+    phone.asks("Bo bids")
+    phone.menu("Fix the seating")
+    phone.choose("Bo", "This player")
+    phone.choose("Di", "changes chairs with")
+    phone.press("Change chairs")
+    phone.asks("Di bids")
+
+    phone.keys(9)
+    phone.menu("Misdeal")
+    phone.press("Clear the hand")
+    phone.asks("Di bids")
+    phone.keys(3, 2, 3, 2, 6)
+    phone.has_totals(212 + 42 - 100, -40 + 61)
+
+    phone.menu("Renege")
+    phone.choose("Bo & Di")
+    phone.press("Record the renege")
+    phone.has_totals(154, -40 - 59)
+    phone.menu("Adjust points")
+    phone.choose("Ann & Cy")
+    phone.fill("Points", 30)
+    phone.fill("Why", "table talk")
+    phone.press("Adjust")
+    phone.has_totals(124, -99)
+    phone.menu("Substitute")
+    phone.choose("Cy")
+    phone.fill("Who takes over", "Ed")
+    phone.press("Substitute")
+    phone.asks("Ed bids")
+    for line in (
+        "From paper: 4 hands",
+        "Dealt again",
+        "Renege: Bo & Di",
+        "table talk",
+        "Ed in for Cy",
+    ):
+        phone.sees(line, "#ledger")
+
+    phone.open_hand(5)
+    phone.press("Remove Renege: Bo & Di")
+    phone.has_totals(124, 21)
+    for _ in range(14):
+        phone.undo()
+        phone.settle()
+    phone.has_totals(0, 0)
+    phone.asks("Ann bids")
+
+
+def test_the_outlook_and_turning_it_off(phone):
+    phone.start(target=60).keys(3, 2, 3, 2)
+    phone.sees("6 or more wins", "#hint")
+    expect(phone.key(6)).to_have_text("6 +60 wins")
+    phone.menu("Turn outlook off")
+    expect(phone.key(6)).to_have_text("6")
+    expect(phone.page.locator("#hint")).to_be_empty()
+
+
+def test_the_longest_rule_card_prints_on_one_page(phone):
+    phone.set_up("Cookout")
+    phone.press("Customise")
+    for name in (
+        "floor",
+        "hand_limit",
+        "sets_in_a_row_to_lose",
+        "nil",
+        "blind_nil",
+        "boston_points",
+        "player_minimum",
+    ):
+        phone.page.locator(f"[name=rule-{name}]").fill("9")
+    phone.page.get_by_label("The first hand bids itself").check()
+    phone.begin().press("Rules")
+    phone.sees("The board is 4", "#sheet")
+    assert len(re.findall(rb"/Type\s*/Page\b", phone.page.pdf(format="Letter"))) == 1

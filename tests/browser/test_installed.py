@@ -1,0 +1,91 @@
+"""What a secure context adds: installing, staying awake, and reopening a match with no server."""
+
+import pytest
+from playwright.sync_api import Error
+
+from tests.servers import Server
+
+
+def eventually(phone, script, argument=None):
+    for _ in range(300):
+        if phone.page.evaluate(script, argument):
+            return
+        phone.page.wait_for_timeout(50)
+    raise AssertionError(script)
+
+
+def is_kept(phone, text):
+    script = """async (text) => navigator.serviceWorker.controller
+      && (await (await caches.match(location.pathname))?.text())?.includes(text)
+      && !!await caches.match(document.querySelector('[type=module]').src, { ignoreVary: true })"""
+    eventually(phone, script, text)
+
+
+def test_the_manifest_and_its_icons_load(new_phone, server):
+    phone = new_phone(server.url)
+    phone.page.goto("/")
+    found = phone.context.new_cdp_session(phone.page).send("Page.getAppManifest")
+    assert found["errors"] == []
+    for icon in phone.page.request.get(found["url"]).json()["icons"]:
+        assert phone.page.request.get(icon["src"]).body().startswith(b"\x89PNG")
+
+
+def test_the_screen_stays_awake_until_the_game_ends(new_phone, server):
+    phone = new_phone(server.url)
+    phone.context.add_init_script(
+        "WakeLock.prototype.request = async () =>"
+        " (window.lock = { release() { this.released = true; } });"
+    )
+    phone.start(target=60)
+    eventually(phone, "() => window.lock && !lock.released")
+    phone.keys(3, 3, 3, 3, 7)
+    eventually(phone, "() => lock.released")
+
+
+def test_the_current_match_reopens_with_no_server(new_phone, tmp_path):
+    with Server(tmp_path / "data") as server:
+        phone = new_phone(server.url).start()
+        phone.keys(3, 3, 3, 3, 7, 4)
+        is_kept(phone, "Cy bids")
+        server.kill()
+        phone.page.close()
+        phone.new_tab()
+        phone.page.goto("/")
+        phone.has_totals(61, 60)
+        phone.keys(3, 2, 3, 7)
+        server.start()
+        phone.has_totals(122, 120)
+
+
+def test_a_match_is_forgotten_once_its_link_is_found_replaced(new_phone, tmp_path):
+    with Server(tmp_path / "data") as server:
+        owner, guest = new_phone(server.url).start(), new_phone(server.url)
+        guest.page.goto(owner.shared_link())
+        is_kept(guest, "Ann bids")
+        for name in (
+            "All games",
+            "Group",
+            "See and replace links",
+            "Replace every link…",
+            "Replace",
+        ):
+            owner.press(name)
+        guest.sees("Your link no longer opens this match.")
+        eventually(guest, "async () => !(await caches.match(location.pathname))")
+        server.kill()
+        with pytest.raises(Error, match="net::ERR"):
+            guest.page.reload()
+
+
+def test_an_open_page_reloads_after_an_upgrade_and_keeps_its_taps(new_phone, server):
+    def from_the_next_release(route):
+        response = route.fetch()
+        route.fulfill(
+            response=response, body=response.text().replace('"release": "', '"release": "next')
+        )
+
+    phone = new_phone(server.url, service_workers="block").start()
+    phone.page.route("**/tap/", from_the_next_release, times=1)
+    with phone.page.expect_navigation():
+        phone.keys(3)
+    phone.asks("Bo bids")

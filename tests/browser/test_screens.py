@@ -1,0 +1,98 @@
+"""Every screen fits a small phone, can be tapped, and passes axe in both themes."""
+
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+SMALL = {"width": 320, "height": 568}
+LONG_NAMES = [
+    f"{name} Wolfeschlegelsteinhausen-Bergerd" for name in ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")
+]
+FAULTS = """() => {
+  const shown = (selector) =>
+    [...document.querySelectorAll(selector)].filter((each) => each.checkVisibility());
+  const box = (each) => each.getBoundingClientRect();
+  const small = shown('button, a, select, summary, input:not([type=radio], [type=checkbox])')
+    .filter((each) => Math.min(box(each).width, box(each).height) < 43.5);
+  const clipped = shown('html, dialog, #ledger, [data-total], .keys button, .cell b')
+    .filter((each) => each.scrollWidth > each.clientWidth + 1);
+  const outside = shown('#pad, #board').filter((each) => box(each).bottom > innerHeight + 1);
+  return [...small, ...clipped, ...outside].map((each) => each.outerHTML.slice(0, 150));
+}"""
+
+
+def check(phone):
+    phone.page.wait_for_load_state()
+    assert phone.page.evaluate(FAULTS) == []
+    found = Axe().run(phone.page)
+    assert found.violations_count == 0, found.generate_report()
+
+
+@pytest.fixture(params=["light", "dark"])
+def small(request, new_phone):
+    return new_phone(viewport=SMALL, color_scheme=request.param)
+
+
+def test_the_table_and_its_sheets(small):
+    phone = small
+    phone.set_up(target=120)
+    check(phone)
+    phone.begin()
+    check(phone)
+    phone.keys(3, 3, 3, 3, 9, 4, 1, 4, 5)
+    phone.sees("wins", "#keypad")
+    check(phone)
+    items = ("Misdeal", "Renege", "Adjust", "Name the", "Fix the dealer", "Fix the seating")
+    for item in (*items, "Substitute", "Begun on", "Change rules", "Corrections", "End or"):
+        phone.menu(item)
+        phone.page.wait_for_selector("#sheet .menu.halves", state="detached")
+        check(phone)
+        phone.press("Back to the table")
+    for name in ("Rules", "Share", "More", re.compile("^Hand 1")):
+        phone.press(name)
+        phone.page.wait_for_selector("dialog[open]")
+        check(phone)
+        phone.press("Back to the table")
+    phone.correct(1, "Ann bid")
+    phone.sees("Now 3")
+    check(phone)
+    phone.press("Back to the table")
+    phone.keys(9)
+    phone.sees("Rematch")
+    check(phone)
+    phone.menu("Big screen")
+    phone.page.wait_for_url("**/screen/")
+    check(phone)
+
+
+def test_the_other_pages(small):
+    phone = small.start(names=LONG_NAMES)
+    phone.press("All games")
+    phone.sees("In progress")
+    group = phone.page.url
+    phone.press("Customise")
+    phone.sees("House rules")
+    check(phone)
+    for path in ("", "group/", "share/", "links/", "links/replace/", "rules/new/", "delete/"):
+        phone.page.goto(group + path)
+        check(phone)
+    for path in ("/groups/", "/open/", "/m/none/"):
+        phone.page.goto(path)
+        check(phone)
+
+
+@pytest.mark.parametrize("table", ["2x2", "3x1", "4x1", "6x1", "2x3"])
+def test_the_table_holds_up_with_long_names_and_totals(new_phone, table):
+    phone = new_phone(viewport=SMALL).start(table=table, names=LONG_NAMES, target=9000)
+    phone.press("Begun on paper?")
+    phone.fill("Hands played on paper", 39)
+    for side, field in enumerate(phone.page.locator("#sheet [name^=score]").all()):
+        field.fill("-1234" if side % 2 else "8765")
+    phone.press("Pick up from here")
+    phone.sees("Hand 40")
+    while "Hand 40" in phone.page.locator("#heading").inner_text():
+        phone.keys(1)
+    phone.settle()
+    check(phone)
+    assert phone.page.locator("#ledger").bounding_box()["height"] > 100

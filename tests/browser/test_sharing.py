@@ -1,0 +1,198 @@
+"""Several phones at one table, on a plain-HTTP name and on localhost."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.chromium import PLAIN_HOST
+
+
+@pytest.fixture(params=[PLAIN_HOST, "localhost"])
+def origin(request, server):
+    return f"http://{request.param}:{server.port}"
+
+
+def joining(new_phone, link):
+    phone = new_phone()
+    phone.page.goto(link)
+    return phone
+
+
+@pytest.fixture
+def two(phone, new_phone):
+    return phone.start(target=100), joining(new_phone, phone.shared_link())
+
+
+def test_a_watcher_sees_every_change_and_follows_the_rematch(phone, new_phone):
+    watcher = joining(new_phone, phone.start(target=60).shared_link("To watch"))
+    assert "join" not in watcher.page.url
+    big = joining(new_phone, phone.shared_link("To watch"))
+    big.menu("Big screen")
+    phone.keys(3, 3)
+    for each in (watcher, big):
+        each.sees("Cy bids")
+        expect(each.page.locator("#keypad")).to_have_count(0)
+    phone.keys(3, 3, 7)
+    expect(watcher.page.locator("#announcement")).to_have_text(
+        "Ann & Cy win. Ann & Cy 61, Bo & Di 60"
+    )
+    big.has_totals(61, 60)
+    phone.press("Rematch")
+    phone.has_totals(0, 0)
+    watcher.page.wait_for_url(phone.page.url)
+    big.page.wait_for_url(f"{phone.page.url}screen/")
+
+
+def test_two_phones_enter_different_seats_and_either_takes_over(two):
+    one, other = two
+    other.tap(other.seat("Di"))
+    one.keys(3)
+    other.sees("3 of 13 bid")
+    other.asks("Di bids")
+    other.keys(2)
+    other.asks("Bo bids")
+    other.keys(4)
+    one.asks("Cy bids")
+    one.keys(3, 7)
+    other.has_totals(61, 60)
+
+
+def test_the_same_number_is_harmless_and_a_clash_shows_both(two):
+    one, other = two
+    other.context.set_offline(True)
+    one.keys(3, 2)
+    one.settle()
+    other.keys(3, 4, 3)
+    other.context.set_offline(False)
+    other.sees("Hand 1: another phone says Bo bid 2. You said 4.")
+    one.sees("8 of 13 bid")
+    other.press("Use 4")
+    one.sees("10 of 13 bid")
+    other.settle()
+
+
+def test_undo_never_takes_back_what_its_label_did_not_say(two):
+    one, other = two
+    one.keys(3)
+    other.sees("Ann bid 3", "#undo")
+    other.context.set_offline(True)
+    one.keys(2)
+    one.settle()
+    other.undo()
+    other.context.set_offline(False)
+    other.sees("Nothing was undone")
+    other.sees("5 of 13 bid")
+
+
+def test_two_rematch_taps_make_one_match(two):
+    one, other = two
+    one.keys(5, 1, 5, 1, 10)
+    other.sees("Ann & Cy win")
+    other.page.route("**/?v=*", lambda route: route.fulfill(status=204))
+    for each in two:
+        each.press("Rematch")
+        each.has_totals(0, 0)
+    assert one.page.url == other.page.url
+
+
+def test_an_update_disturbs_nothing(two):
+    one, other = two
+    other.page.set_viewport_size({"width": 320, "height": 568})
+    one.keys(*(7, 7, 7, 7, 6) * 6)
+    other.has_totals(-840, -840)
+    first_hand = other.page.locator("#ledger a").first
+    first_hand.scroll_into_view_if_needed()
+    place = first_hand.bounding_box()["y"]
+    other.press("Rules")
+    one.keys(7, 7, 7, 7, 6)
+    other.has_totals(-980, -980)
+    other.press("Back to the table")
+    assert first_hand.bounding_box()["y"] == pytest.approx(place, abs=1)
+
+    key = other.key(4).bounding_box()
+    other.page.mouse.move(key["x"] + 10, key["y"] + 10)
+    other.page.mouse.down()
+    with other.page.expect_response(lambda response: response.status == 200):
+        one.keys(4)
+    other.asks("Di bids")
+    other.page.mouse.up()
+    other.settle()
+    other.asks("Ann bids")
+    other.sees("4 of 13 bid")
+    assert other.key(4).bounding_box() == key
+
+
+def test_a_replaced_link_shuts_its_holder_out_and_a_pasted_one_lets_them_back(phone, new_phone):
+    other = joining(new_phone, phone.start().shared_link(of="Whole group"))
+    other.press(re.compile("^Ann & Cy"))
+    match = phone.page.url
+    for name in (
+        "All games",
+        "Group",
+        "See and replace links",
+        "Replace the scorer link",
+        "Replace",
+    ):
+        phone.press(name)
+    phone.sees("Replaced.")
+    other.keys(3)
+    other.sees("Your link no longer opens this match. 1 tap waiting")
+    phone.page.goto(match)
+    other.press("Paste a link")
+    other.fill("Paste a link", phone.shared_link())
+    other.press("Open")
+    phone.asks("Bo bids")
+
+
+def test_one_phone_in_two_groups(phone, new_phone):
+    friend = new_phone().start(names=["Zed"])
+    phone.start().page.goto(friend.shared_link("To watch", "Whole group"))
+    phone.sees("Zed & South")
+    phone.press("Switch")
+    phone.press(re.compile("Owner"))
+    phone.sees("Ann & Cy")
+
+
+def test_the_owner_is_prompted_once(phone):
+    phone.start(target=60).keys(3, 3, 3, 3, 7)
+    phone.press("Show link")
+    phone.sees("your way back in")
+    phone.press("Copy")
+    phone.sees("Copied")
+    phone.page.go_back()
+    phone.sees("Ann & Cy win")
+    expect(phone.button("Show link")).to_have_count(0)
+
+
+def test_polling_stops_when_hidden_slows_when_idle_and_backs_off(phone):
+    page, polls = phone.page, []
+    page.clock.install()
+    phone.start()
+    page.on("request", lambda request: polls.append(request) if "?v=" in request.url else None)
+
+    def polls_in(seconds):
+        polls.clear()
+        for _ in range(seconds):
+            page.clock.run_for(1000)
+            page.wait_for_timeout(60)
+        return len(polls)
+
+    def set_hidden(hidden):
+        page.evaluate(
+            "(value) => { Object.defineProperty(document, 'hidden', { value, configurable: true });"
+            " document.dispatchEvent(new Event('visibilitychange')); }",
+            hidden,
+        )
+
+    assert polls_in(10) >= 4
+    set_hidden(True)
+    polls_in(1)
+    assert polls_in(10) == 0
+    with page.expect_request("**/?v=*"):
+        set_hidden(False)
+    page.clock.fast_forward("11:00")
+    assert 1 <= polls_in(12) <= 4
+    page.route("**/?v=*", lambda route: route.abort())
+    set_hidden(False)
+    assert 2 <= polls_in(15) <= 6
