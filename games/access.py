@@ -147,7 +147,7 @@ def _require(role: Role | None, needs: Role) -> Role:
 def visit(request: HttpRequest, key: str, needs: Role = Role.WATCHER) -> Visit:
     phone = phone_of(request)
     groups = {link.group_id: link.group for link in phone.links}
-    match = Match.objects.filter(key=key, group__in=groups).first()
+    match = Match.objects.filter(key=key, group__in=groups, staged=False).first()
     if match is None:
         raise Http404
     match.group = groups[match.group_id]
@@ -155,6 +155,14 @@ def visit(request: HttpRequest, key: str, needs: Role = Role.WATCHER) -> Visit:
     found = Visit(match, _require(phone.role_at(match), needs), phone.role_in(match.group))
     if match.deleted and not found.can_manage:
         raise Http404
+    return found
+
+
+def managing(request: HttpRequest, key: str) -> Visit:
+    """For what a guest at the match may not do, even as its scorer."""
+    found = visit(request, key, Role.SCORER)
+    if not found.can_manage:
+        raise PermissionDenied("That takes a scorer’s link to the whole group.")
     return found
 
 

@@ -1,6 +1,22 @@
 from django.urls import include, path
 
-from games.views import app, endings, errors, groups, hands, home, incidents, rules, sharing, table
+from games.views import (
+    app,
+    endings,
+    errors,
+    groups,
+    hands,
+    history,
+    home,
+    incidents,
+    people,
+    reports,
+    rules,
+    sharing,
+    stats,
+    table,
+    tonight,
+)
 
 match_patterns = [
     path("", table.table, name="table"),
@@ -28,6 +44,11 @@ match_patterns = [
     path("resume/", endings.resume, name="resume"),
     path("play-on/", endings.play_on, name="play_on"),
     path("rematch/", endings.rematch, name="rematch"),
+    path("next/", tonight.next_game, name="next_game"),
+    path("report/", reports.report, name="report"),
+    path("result/", reports.correct_result, name="correct_result"),
+    path("delete/", reports.delete, name="delete_match"),
+    path("restore/", reports.restore, name="restore_match"),
     path("share/", sharing.share_match, name="share_match"),
     path("prompted/", sharing.answer_prompt, name="answer_prompt"),
 ]
@@ -35,6 +56,17 @@ match_patterns = [
 group_patterns = [
     path("", home.group_home, name="group_home"),
     path("start/", home.start, name="group_start"),
+    path("history/", history.matches, name="history"),
+    path("history/deleted/", history.deleted, name="deleted"),
+    path("history/add/", history.add_result, name="add_result"),
+    path("stats/", stats.leaderboard, name="leaderboard"),
+    path("stats/partners/", stats.partners, name="partners"),
+    path("stats/versus/", stats.versus, name="versus"),
+    path("stats/records/", stats.records, name="records"),
+    path("players/", people.everyone, name="players"),
+    path("players/<int:pk>/", people.player, name="player"),
+    path("players/<int:pk>/edit/", people.edit_player, name="edit_player"),
+    path("teams/<int:pk>/", people.team, name="team"),
     path("group/", groups.group, name="group"),
     path("share/", sharing.share_group, name="share_group"),
     path("links/", groups.links, name="links"),

@@ -3,6 +3,7 @@ from hypothesis import HealthCheck, settings
 
 from games.models import Role
 from games.services import groups
+from tests.history import worked_history
 from tests.table import Table, holder
 
 settings.register_profile(
@@ -39,3 +40,8 @@ def scorer(group):
 @pytest.fixture
 def watcher(group):
     return holder(groups.link_for(group, Role.WATCHER))
+
+
+@pytest.fixture
+def history(group):
+    return worked_history(group)

@@ -1,6 +1,7 @@
 """The match document: one JSON object that holds a whole match. docs/formats.md describes it."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date as Date
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import (
@@ -26,8 +27,18 @@ from games.core.voice import Voice
 
 FORMAT = 1
 MOST_TOTAL = 1_000_000
+YEARS = range(1930, 2200)
 
 T = TypeVar("T")
+
+
+DateT = TypeVar("DateT", bound=Date)
+
+
+def check_year(when: DateT) -> DateT:
+    if when.year not in YEARS:
+        raise ValueError(f"the year must be from {YEARS[0]} to {YEARS[-1]}")
+    return when
 
 
 def _from_preset(value: Any) -> Any:
@@ -45,6 +56,8 @@ Note = Annotated[str, Field(max_length=NOTE_LENGTH), AfterValidator(tidy)]
 Total = Annotated[int, Field(ge=-MOST_TOTAL, le=MOST_TOTAL)]
 Count = Annotated[int, Field(ge=0, le=10_000)]
 Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.:-]{1,64}$")]
+Moment = Annotated[AwareDatetime, AfterValidator(check_year)]
+NightDate = Annotated[Date, AfterValidator(check_year)]
 
 
 class _Part(BaseModel):
@@ -105,7 +118,8 @@ class ResultPart(_Part):
 class Document(_Part):
     format: Literal[1] = 1
     id: Id | None = None
-    played_at: AwareDatetime | None = None
+    played_at: Moment | None = None
+    date: NightDate | None = None
     series: Id | None = None
     game: Annotated[int, Field(ge=1, le=100_000)] = 1
     note: Note = ""
@@ -183,8 +197,11 @@ class Document(_Part):
         if (result := self.result) is None:
             return None
         sides = len(self.sides)
-        if result.winner not in (range(sides) if result.kind == "forfeit" else [None]):
-            raise Impossible("result: a forfeit names its winning side, and no other result does.")
+        winners = {"forfeit": [*range(sides)], "scores": [*range(sides), None]}
+        if result.winner not in winners.get(result.kind, [None]):
+            raise Impossible(
+                "result: a forfeit names its winning side. Only final scores also may."
+            )
         if len(result.totals) != (sides if result.kind == "scores" else 0):
             raise Impossible("result: final scores have a total for each side, and no other does.")
         if result.kind in ("scores", "forfeit") and (self.hands or self.unfinished):

@@ -15,7 +15,8 @@ TricksBy = Literal["side", "player"]
 
 @dataclass(frozen=True, slots=True)
 class Ending:
-    """A result that the hands do not give. A forfeit has a `winner`; final scores have `totals`."""
+    """A result that the hands do not give. Final scores have `totals`. A forfeit has a `winner`,
+    and so do final scores where the highest did not win, as when a side was set out."""
 
     kind: EndingKind
     winner: int | None = None
@@ -49,6 +50,10 @@ class Setup:
     @property
     def tricks(self) -> int:
         return self.rules.tricks_per_hand or self.table.tricks
+
+    @property
+    def is_result_only(self) -> bool:
+        return self.ending is not None and self.ending.kind in ("scores", "forfeit")
 
     def number(self, deal: Deal) -> int:
         """The hand's number as the players count it."""

@@ -1,5 +1,6 @@
 """Names as people type them: " ann " is Ann."""
 
+import re
 import unicodedata
 
 NAME_LENGTH = 40
@@ -16,3 +17,21 @@ def tidy(text: str) -> str:
 def name_key(name: str) -> str:
     """Two names with the same key are the same player."""
     return tidy(name).casefold().replace("’", "'")
+
+
+_FORMULA_SIGNS = ("=", "+", "-", "@")
+
+
+def as_cell(text: str) -> str:
+    """For CSV: an apostrophe keeps a spreadsheet from running text as a formula."""
+    return f"'{text}" if text.lstrip("'").startswith(_FORMULA_SIGNS) else text
+
+
+def from_cell(text: str) -> str:
+    guarded = text.startswith("'") and text.lstrip("'").startswith(_FORMULA_SIGNS)
+    return text[1:] if guarded else text
+
+
+def split_players(text: str) -> list[str]:
+    """The names in "Ann & Cy", "Ann and Cy", "Ann/Cy", "Ann + Cy" or "Ann, Cy"."""
+    return [name for each in re.split(r"(?i)[&/,+]|\sand\s", text) if (name := tidy(each))]

@@ -67,7 +67,7 @@ def replay(game: Game) -> Sheet:
         if ending.totals:
             standings = tuple(Standing(total) for total in ending.totals)
         winner = ending.winner
-        if ending.kind in ("ended", "scores"):
+        if winner is None and ending.kind in ("ended", "scores"):
             winner = _highest({side: standing.score for side, standing in enumerate(standings)})
         result = Result(winner, ending.kind)
     return Sheet(tuple(rows), deals[len(rows) :], standings, result)

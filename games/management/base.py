@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.urls import reverse
 
 from games.core.errors import Impossible
@@ -41,6 +41,11 @@ def find_group(wanted: str) -> Group:
     if group := lookup(wanted):
         return group
     raise CommandError(f"There is no group “{wanted}”. `links` lists every group with its id.")
+
+
+def add_address(parser: CommandParser) -> None:
+    example = "the server's address for links, such as http://spades.local:8000"
+    parser.add_argument("--address", default="", help=example)
 
 
 def link_url(group: Group, role: Role, origin: str = "") -> str:

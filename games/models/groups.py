@@ -1,6 +1,7 @@
 """A group and what it owns besides matches: its links, players, teams and saved rules."""
 
 import secrets
+from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -12,6 +13,8 @@ from games.core.voice import Words
 
 # Folding the case of a name can lengthen it: ß becomes ss.
 _KEY_LENGTH = 3 * NAME_LENGTH + 10
+# A game begun before this hour of the morning belongs to the night before.
+_NIGHT_ENDS = timedelta(hours=6)
 
 
 class Group(models.Model):
@@ -43,6 +46,17 @@ class Group(models.Model):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone or "UTC")
+
+    def night_of(self, moment: datetime) -> date:
+        return (moment.astimezone(self.zone) - _NIGHT_ENDS).date()
+
+    @property
+    def tonight(self) -> date:
+        return self.night_of(timezone.now())
+
+    def evening_of(self, night: date) -> datetime:
+        """A moment for a match that is known only by its date."""
+        return datetime.combine(night, time(18), self.zone)
 
 
 class Role(models.IntegerChoices):

@@ -16,6 +16,18 @@ def new_key() -> str:
     return secrets.token_hex(8)
 
 
+class MatchQuerySet(models.QuerySet["Match"]):
+    def shown(self) -> "MatchQuerySet":
+        return self.filter(deleted=False, staged=False)
+
+    def counted(self) -> "MatchQuerySet":
+        """Those that the stats are made of."""
+        return self.shown().filter(status__in=[Match.Status.FINISHED, Match.Status.FORFEIT])
+
+    def in_order(self) -> "MatchQuerySet":
+        return self.order_by("night", "played_at", "pk")
+
+
 class Match(models.Model):
     class Status(models.TextChoices):
         PLAYING = "playing"
@@ -32,9 +44,13 @@ class Match(models.Model):
     series = models.CharField(max_length=64, default=new_key)
     game = models.PositiveIntegerField(default=1)
     played_at = models.DateTimeField(default=timezone.now)
+    # The evening that it belongs to, which may have run past midnight.
+    night = models.DateField()
     note = models.CharField(max_length=NOTE_LENGTH, blank=True)
     shows_outlook = models.BooleanField(default=True)
     deleted = models.BooleanField(default=False)
+    # Written by an import that has not finished, and so unseen.
+    staged = models.BooleanField(default=False)
 
     rules = models.JSONField()
     rules_name = models.CharField(max_length=NAME_LENGTH)
@@ -57,8 +73,13 @@ class Match(models.Model):
     winner = models.PositiveSmallIntegerField(null=True)
     hands = models.PositiveSmallIntegerField(default=0)
 
+    objects = MatchQuerySet.as_manager()
+
     class Meta:
-        indexes = [models.Index(fields=["group", "-played_at", "-id"])]
+        indexes = [
+            models.Index(fields=["group", "night", "played_at", "id"]),
+            models.Index(fields=["group", "rules_name"]),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["group", "uid"], name="one_match_a_uid"),
             models.UniqueConstraint(fields=["group", "series", "game"], name="one_rematch"),
@@ -90,8 +111,12 @@ class Side(models.Model):
     start_bags = models.PositiveIntegerField(default=0)
     start_sets = models.PositiveIntegerField(default=0)
     start_sets_in_a_row = models.PositiveIntegerField(default=0)
-    # Part of the match's summary.
+
+    # Part of the match's summary. All but the total are up to date only once it has a result.
     total = models.IntegerField(default=0)
+    comeback = models.IntegerField(default=0)
+    best_hand = models.IntegerField(default=0)
+    tally = models.JSONField(default=dict)
 
     class Meta:
         constraints = [
@@ -111,6 +136,10 @@ class Seat(models.Model):
     from_hand = models.PositiveSmallIntegerField(default=1)
     # None for a guest.
     player = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="seats")
+
+    # Part of the summary of a match with a result: whose result it is, and their own hands.
+    holds_result = models.BooleanField(default=False)
+    tally = models.JSONField(default=dict)
 
     class Meta:
         constraints = [

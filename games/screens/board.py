@@ -36,7 +36,7 @@ def _tile(card: Scorecard, side: int, standing: Standing) -> Tile:
     to_go = "Winner" if won else ""
     if not result and rules.target is not None and standing.score < rules.target:
         to_go = f"{rules.target - standing.score} to go"
-    has_hands = not (result and result.why in ("scores", "forfeit"))
+    has_hands = not card.setup.is_result_only
     bags = f"{standing.bags}/{limit} {bag}s" if limit else count_of(standing.bags, bag)
     sets, near_out = _sets(rules, standing)
     return Tile(

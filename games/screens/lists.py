@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from django.urls import reverse
+
 from games.core.voice import count_of, figure
 from games.models import Match
 from games.services.scoring import Headline, headlines
@@ -13,6 +15,11 @@ class Listed(NamedTuple):
     # Each side's name, its total, and whether it won.
     sides: list[tuple[str, str, bool]]
     state: str
+
+    @property
+    def url(self) -> str:
+        in_play = self.match.status == Match.Status.PLAYING and not self.match.deleted
+        return reverse("table" if in_play else "report", args=[self.match.key])
 
 
 def listed(matches: Sequence[Match]) -> list[Listed]:

@@ -13,11 +13,14 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from games.core import voice
+from games.screens import stats
 
 register = template.Library()
 register.filter("figure", voice.figure)
 register.filter("signed", voice.signed)
 register.filter("count_of", voice.count_of)
+register.filter("won_lost", stats.won_lost)
+register.filter("percent_of", stats.percent)
 
 
 @register.simple_tag(takes_context=True)

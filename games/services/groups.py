@@ -38,8 +38,8 @@ def replace_links(links: Iterable[Link]) -> None:
 def adopt_time_zone(group: Group, name: str) -> None:
     """A group takes its time zone from the first phone that reports one."""
     if not group.time_zone and name in time_zones():
+        update(group, time_zone=name)
         group.time_zone = name
-        group.save(update_fields=["time_zone"])
 
 
 def refresh_screens(matches: QuerySet[Match]) -> None:
@@ -56,7 +56,21 @@ def delete(group: Group) -> None:
 @transaction.atomic
 def update(group: Group, **details: str) -> None:
     Group.objects.filter(pk=group.pk).update(**details)
+    if details.get("time_zone", group.zone.key) != group.zone.key:
+        _move_nights(group, Group.objects.get(pk=group.pk))
     refresh_screens(group.matches.filter(status=Match.Status.PLAYING))
+
+
+def _move_nights(old: Group, new: Group) -> None:
+    """Matches that were scored as they were played fall on the new zone's nights. Dates that
+    someone typed stay as typed."""
+    moved = [
+        Match(pk=pk, night=new.night_of(played_at))
+        for pk, night, played_at in old.matches.values_list("pk", "night", "played_at")
+        if night == old.night_of(played_at) != new.night_of(played_at)
+        and played_at != old.evening_of(night)
+    ]
+    Match.objects.bulk_update(moved, ["night"], batch_size=500)
 
 
 def mark_prompted(group: Group) -> None:

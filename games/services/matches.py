@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 from typing import Any, Literal
 
 from django.db import transaction
@@ -15,7 +16,7 @@ from games.core.rules import MOST_POINTS, Rules, title_of
 from games.core.scoring import Standing
 from games.models import Group, Match, Seat, Side
 from games.models.matches import new_key
-from games.services import players, rows, rulesets, summaries
+from games.services import players, rows, rulesets, teams
 from games.services.changes import Author, Edit, Kind, Stale, check_unchanged, lock, write
 from games.services.scoring import Scorecard, Sitting, players_at, scorecard
 from games.services.snapshots import fingerprint
@@ -31,34 +32,37 @@ def start(group: Group, uid: str, setup: Setup, names: Sequence[str], **details:
     Group.objects.select_for_update().get(pk=group.pk)
     if match := group.matches.filter(uid=uid).first():
         return match
-    players.check_distinct(names)
-    seated = [players.named(group, name).pk if name else None for name in names]
-    return _create(group, setup, seated, uid=uid, **details)
+    return _create(group, setup, players.seated(group, names), uid=uid, **details)
 
 
 def _create(group: Group, setup: Setup, seated: Sequence[int | None], **details: Any) -> Match:
     check_game(Game(setup))
-    match = Match.objects.create(group=group, **rows.setup_fields(setup), **details)
-    Side.objects.bulk_create(Side(match=match, index=side) for side in range(setup.table.sides))
+    match = Match.objects.create(
+        group=group, night=group.tonight, **rows.setup_fields(setup), **details
+    )
+    sides = setup.table.sides
+    Side.objects.bulk_create(
+        Side(match=match, index=side, team=teams.of_players(group, seated[side::sides]))
+        for side in range(sides)
+    )
     lineup = tuple(Sitting(seat, 1, player) for seat, player in enumerate(seated))
     Seat.objects.bulk_create(rows.seat_rows(match, lineup))
-    summaries.assign_teams(scorecard(match))
     return match
 
 
 def next_game(match: Match) -> Match | None:
-    later = match.group.matches.filter(series=match.series, game__gt=match.game, deleted=False)
+    later = match.group.matches.filter(series=match.series, game__gt=match.game).shown()
     return later.order_by("game").first()
 
 
 def latest_game(match: Match) -> Match:
-    games = match.group.matches.filter(series=match.series, game__gt=match.game, deleted=False)
+    games = match.group.matches.filter(series=match.series, game__gt=match.game).shown()
     return games.order_by("game").last() or match
 
 
 @transaction.atomic
-def rematch(match: Match, seated: Sequence[int | None] | None = None) -> Match:
-    """The same table again, with the deal moving on. Asking twice gives the same match."""
+def rematch(match: Match, names: Sequence[str] = ()) -> Match:
+    """The next game, with the same players or with `names`. Asking twice gives the same match."""
     card = scorecard(lock(match))
     if existing := next_game(match):
         return existing
@@ -77,14 +81,18 @@ def rematch(match: Match, seated: Sequence[int | None] | None = None) -> Match:
     last = match.group.matches.filter(series=match.series).latest("game")
     # A new stamp wakes the phones that are showing the old match, so that they follow.
     Match.objects.filter(pk=match.pk).update(stamp=new_key())
-    return _create(
+    again = _create(
         match.group,
         setup,
-        seated or players_at(card.people.lineup),
+        players.seated(match.group, names) if names else players_at(card.people.lineup),
         series=match.series,
         game=last.game + 1,
         shows_outlook=card.match.shows_outlook,
     )
+    for side in match.sides.filter(team__players=None) if not names else ():
+        # A side that is known only by its name has no players to carry that over.
+        again.sides.filter(index=side.index, team=None).update(team=side.team_id, name=side.name)
+    return again
 
 
 def end(match: Match, author: Author, kind: Literal["ended", "abandoned"]) -> Scorecard:
@@ -178,3 +186,24 @@ def pick_up(
 
 def set_details(match: Match, author: Author, label: str, **details: Any) -> Scorecard:
     return write(match, author, lambda card: Edit(label, Kind.DETAIL, details=details))
+
+
+def set_date_and_note(match: Match, author: Author, night: date, note: str) -> Scorecard:
+    def plan(card: Scorecard) -> Edit:
+        moved = card.match.played_at + (night - card.match.night)
+        details = {"night": night, "played_at": moved, "note": note}
+        return Edit("Date and note", Kind.DETAIL, details=details)
+
+    return write(match, author, plan)
+
+
+def correct_result(match: Match, author: Author, seen: str, ending: Ending) -> Scorecard:
+    """For a match that was entered by its result alone."""
+
+    def plan(card: Scorecard) -> Edit:
+        check_unchanged(seen, fingerprint(card))
+        if not card.setup.is_result_only:
+            raise Impossible("This match has hands. Correct those instead.")
+        return Edit("Result corrected", Kind.CORRECTION, card.game.with_setup(ending=ending))
+
+    return write(match, author, plan)

@@ -30,8 +30,8 @@ def last_match(group: Group | None) -> Match | None:
     """The latest with hands in it or to come: a bare result says nothing of a table's habits."""
     if group is None:
         return None
-    played = group.matches.filter(Q(hands__gt=0) | Q(status=Match.Status.PLAYING), deleted=False)
-    return played.order_by("-played_at", "-pk").first()
+    played = group.matches.filter(Q(hands__gt=0) | Q(status=Match.Status.PLAYING))
+    return played.shown().in_order().last()
 
 
 def agreed_rules(match: Match) -> Rules:

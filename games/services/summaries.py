@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from games.models import Match, Side
+from games.core import tallies
+from games.models import Match, Seat, Side
 from games.services import teams
-from games.services.scoring import Scorecard, players_at, scorecard
+from games.services.scoring import Scorecard, Sitting, players_at, scorecard
 
 Status = Match.Status
 
@@ -29,6 +30,35 @@ def holders(card: Scorecard) -> list[int | None]:
     return [Counter(players).most_common(1)[0][0] for players in by_seat]
 
 
+def side_fields(card: Scorecard, side: int) -> dict[str, Any]:
+    setup, sheet = card.setup, card.sheet
+    return {
+        "total": sheet.totals[side],
+        "comeback": tallies.comeback(setup, sheet, side),
+        "best_hand": tallies.best_hand(sheet, side),
+        "tally": tallies.side_tally(setup, sheet.rows, side),
+    }
+
+
+def seat_fields(card: Scorecard) -> dict[Sitting, dict[str, Any]]:
+    lineup, holding = card.people.lineup, holders(card)
+    fields = {}
+    for sitting, following in zip(lineup, [*lineup[1:], None], strict=True):
+        until = following.from_hand - 1 if following and following.seat == sitting.seat else None
+        rows = card.sheet.rows[sitting.from_hand - 1 : until]
+        # Someone who left and came back has two sittings, and the result goes to the first.
+        held = next(
+            each
+            for each in lineup
+            if (each.seat, each.player) == (sitting.seat, holding[sitting.seat])
+        )
+        fields[sitting] = {
+            "holds_result": sitting == held,
+            "tally": tallies.seat_tally(card.setup, rows, sitting.seat),
+        }
+    return fields
+
+
 def update(before: Scorecard, after: Scorecard, also: Iterable[str]) -> Scorecard:
     """Saves the match, with the fields named in `also`, and whatever else the change outdated."""
     match = after.match
@@ -37,17 +67,24 @@ def update(before: Scorecard, after: Scorecard, also: Iterable[str]) -> Scorecar
         setattr(match, name, value)
     match.save(update_fields=[*summary, *also])
 
-    for index, (old, new) in enumerate(zip(before.sheet.totals, after.sheet.totals, strict=True)):
-        if old != new:
-            Side.objects.filter(match=match, index=index).update(total=new)
-    if holders(before) != holders(after):
-        assign_teams(after)
-        after = scorecard(match)
-    return after
+    totals = zip(before.sheet.totals, after.sheet.totals, strict=True)
+    for side, (old, new) in enumerate(totals):
+        if after.sheet.result or old != new:
+            fields = side_fields(after, side) if after.sheet.result else {"total": new}
+            Side.objects.filter(match=match, index=side).update(**fields)
+    if after.sheet.result:
+        for (seat, from_hand, _), fields in seat_fields(after).items():
+            Seat.objects.filter(match=match, index=seat, from_hand=from_hand).update(**fields)
+
+    was, now = rosters(before), rosters(after)
+    for side, roster in enumerate(now):
+        if roster != was[side]:
+            team = teams.of_players(match.group, roster)
+            Side.objects.filter(match=match, index=side).update(team=team)
+    return after if was == now else scorecard(match)
 
 
-def assign_teams(card: Scorecard) -> None:
-    table, players = card.setup.table, holders(card)
-    for side in range(table.sides):
-        team = teams.of_players(card.match.group, [players[seat] for seat in table.seats_of(side)])
-        Side.objects.filter(match=card.match, index=side).update(team=team)
+def rosters(card: Scorecard) -> list[list[int | None]]:
+    sides = card.setup.table.sides
+    holding = holders(card)
+    return [holding[side::sides] for side in range(sides)]

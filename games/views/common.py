@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from django import forms
@@ -12,7 +12,7 @@ from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 from django_htmx.middleware import HtmxDetails
 
 from games import access
-from games.access import Visit
+from games.access import Membership, Visit
 from games.core.errors import Impossible
 from games.models import Role
 from games.services.changes import Author
@@ -58,6 +58,24 @@ def sheet(
         "words": visit.match.group.words,
     }
     return render(request, f"sheets/{template}.html", shared | context, status=status)
+
+
+def group_page(
+    request: HttpRequest,
+    member: Membership,
+    tab: str,
+    template: str,
+    context: Mapping[str, Any],
+    status: int = 200,
+) -> HttpResponse:
+    shared = {
+        "member": member,
+        "group": member.group,
+        "tab": tab,
+        "page": template,
+        "words": member.group.words,
+    }
+    return render(request, f"{template}.html", {**shared, **context}, status=status)
 
 
 def done(request: HttpRequest, visit: Visit) -> HttpResponse:

@@ -11,7 +11,7 @@ from games.forms.groups import DeleteGroupForm, GroupForm
 from games.models import Role
 from games.screens.lists import listed
 from games.services import groups
-from games.views.common import form_status, posted
+from games.views.common import form_status, group_page, posted
 from games.views.sharing import PURPOSES
 
 
@@ -35,8 +35,8 @@ def group(request: HttpRequest, group: int) -> HttpResponse:
         groups.update(own, **form.cleaned_data)
         messages.success(request, "Saved.")
         return redirect("group", group)
-    context = {"member": member, "tab": "group", "form": form, "rule_sets": own.rule_sets.all()}
-    return render(request, "group.html", context, status=form_status(form))
+    context = {"form": form, "rule_sets": own.rule_sets.all()}
+    return group_page(request, member, "group", "group", context, status=form_status(form))
 
 
 @require_safe
@@ -46,14 +46,12 @@ def links(request: HttpRequest, group: int) -> HttpResponse:
     shared = [(link, link.match) for link in every if link.match]
     lines = listed([match for _, match in shared])
     context = {
-        "member": member,
-        "tab": "group",
         "group_links": [(link, PURPOSES[link.role]) for link in every if link.match is None],
         "match_links": [
             (link, PURPOSES[link.role], line) for (link, _), line in zip(shared, lines, strict=True)
         ],
     }
-    return render(request, "links.html", context)
+    return group_page(request, member, "group", "links", context)
 
 
 def replace_link(request: HttpRequest, group: int, pk: int | None = None) -> HttpResponse:
@@ -63,8 +61,8 @@ def replace_link(request: HttpRequest, group: int, pk: int | None = None) -> Htt
     if not chosen:
         raise Http404
     if request.method != "POST":
-        context = {"member": member, "tab": "group", "link": None if pk is None else chosen[0]}
-        return render(request, "replace_link.html", context)
+        context = {"link": None if pk is None else chosen[0]}
+        return group_page(request, member, "group", "replace_link", context)
     groups.replace_links(chosen)
     access.phone_of(request).remember(groups.link_for(member.group, Role.OWNER))
     own = any(link.role == Role.OWNER for link in chosen)
@@ -81,9 +79,7 @@ def delete(request: HttpRequest, group: int) -> HttpResponse:
         messages.success(request, f"{member.group} was deleted.")
         return redirect("home")
     context = {
-        "member": member,
-        "tab": "group",
         "form": form,
         "matches": member.group.matches.count(),
     }
-    return render(request, "delete_group.html", context, status=form_status(form))
+    return group_page(request, member, "group", "delete_group", context, status=form_status(form))

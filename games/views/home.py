@@ -62,9 +62,9 @@ def _page(
     phone = access.phone_of(request)
     group = member.group if member else None
     seen = Q(pk=None) if apart else phone.shared_matches() | Q(group=group)
-    visible = Match.objects.filter(seen, deleted=False).select_related("group")
+    visible = Match.objects.shown().filter(seen).select_related("group")
     playing = visible.filter(status=Match.Status.PLAYING).order_by("-changed_at")
-    recent = visible.exclude(status=Match.Status.PLAYING).order_by("-played_at", "-pk")
+    recent = visible.exclude(status=Match.Status.PLAYING).in_order().reverse()
     can_start = member is None or member.can_score
     context = {
         "member": member,

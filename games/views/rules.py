@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
 from games import access
@@ -13,7 +13,17 @@ from games.forms.rules import NamedRulesForm, RulesForm, differences
 from games.models import Role
 from games.services import matches, rulesets
 from games.services.snapshots import fingerprint
-from games.views.common import author, done, form_status, open_card, posted, saved, seen, sheet
+from games.views.common import (
+    author,
+    done,
+    form_status,
+    group_page,
+    open_card,
+    posted,
+    saved,
+    seen,
+    sheet,
+)
 from games.views.endings import act
 
 
@@ -87,5 +97,5 @@ def rule_set(request: HttpRequest, group: int, pk: int | None = None) -> HttpRes
     ):
         messages.success(request, "Saved. Matches already begun keep their own rules.")
         return redirect("group", group)
-    context = {"member": member, "tab": "group", "form": form, "existing": existing}
-    return render(request, "rule_set.html", context, status=form_status(form))
+    context = {"form": form, "existing": existing}
+    return group_page(request, member, "group", "rule_set", context, status=form_status(form))

@@ -4,14 +4,14 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from games import access
 from games.models import Link, Role
 from games.services import groups, matches
-from games.views.common import done, leave_for, sheet
+from games.views.common import done, group_page, leave_for, sheet
 from games.views.errors import problem
 from scorekeeper import network
 
@@ -54,7 +54,7 @@ def share_group(request: HttpRequest, group: int) -> HttpResponse:
     to = to if to in _ROLES else "watch"
     member = access.membership(request, group, _ROLES[to])
     link = address(request, groups.link_for(member.group, _ROLES[to]))
-    return render(request, "share.html", {"member": member, "tab": "group", "to": to, "link": link})
+    return group_page(request, member, "group", "share", {"to": to, "link": link})
 
 
 @require_POST

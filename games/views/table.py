@@ -18,6 +18,7 @@ from games.models import Role
 from games.screens import board, ledger, tags
 from games.screens.pad import chosen_ask, pad
 from games.screens.plan import keypad_plan
+from games.screens.tonight import series_line
 from games.services import changes, hands, matches
 from games.services.changes import Clash, Stale
 from games.services.scoring import Scorecard, current_scorecard
@@ -125,6 +126,7 @@ def _context(visit: Visit, card: Scorecard, ask: str, view: str) -> dict[str, An
         "dealer": card.voice.seats[card.game.open_deal.dealer],
         "has_guests": None in card.people.names_at(),
         "pad": pad(card, chosen) if in_play else None,
+        "series": series_line(card) if result or not card.sheet.rows else "",
     }
     if result:
         context |= {

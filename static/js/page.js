@@ -27,6 +27,7 @@ function copy(button) {
 }
 
 addEventListener("input", markSeated);
+addEventListener("change", ({ target }) => target.matches("[data-submits]") && target.form.requestSubmit());
 addEventListener("click", ({ target }) => {
   if (target.matches("[data-player]")) seat(target);
   if (target.matches("[data-copy]")) copy(target);

@@ -96,3 +96,30 @@ def test_the_table_holds_up_with_long_names_and_totals(new_phone, table):
     phone.settle()
     check(phone)
     assert phone.page.locator("#ledger").bounding_box()["height"] > 100
+
+
+def test_history_and_stats(small, server):
+    phone = small
+    phone.page.goto(
+        server.manage("demo", "--matches", 24, "--address", phone.origin).stdout.split()[-1]
+    )
+    group = phone.page.url
+    pages = ("history/", "history/add/", "history/deleted/", "players/", "stats/?when=dates")
+    for path in (*pages, "stats/", "stats/records/", "stats/partners/"):
+        phone.page.goto(group + path)
+        check(phone)
+    for link, text in (
+        ("td a", "Name the team"),
+        (".pills a", "Recent form"),
+        (".linked a", "Latest meetings"),
+        (".match-line", "Hand by hand"),
+    ):
+        phone.tap(phone.page.locator(link).first)
+        phone.sees(text)
+        for details in phone.page.locator("summary").all():
+            details.click()
+        check(phone)
+    phone.press("Open the table")
+    phone.press("New teams")
+    phone.sees("Who is here")
+    check(phone)

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from games.management.base import DatabaseCommand, find_group, link_url
+from games.management.base import DatabaseCommand, add_address, find_group, link_url
 from games.models import Group, Role
 from games.services import players
 
@@ -14,9 +14,7 @@ class Command(DatabaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("group", nargs="?", help="a group's id, or your name for it")
-        parser.add_argument(
-            "--address", default="", help="the server's address, such as http://spades.local:8000"
-        )
+        add_address(parser)
 
     def handle(self, *args: Any, group: str | None, address: str, **options: Any) -> None:
         chosen = [find_group(group)] if group else list(Group.objects.order_by("pk"))
@@ -30,10 +28,10 @@ class Command(DatabaseCommand):
 
 def _describe(group: Group) -> str:
     """Enough to tell unnamed groups apart."""
-    matches = group.matches.filter(deleted=False)
+    matches = group.matches.shown()
     facts = [f"Group {group.pk}{f' ({group.handle})' if group.handle else ''}: {group}"]
     facts.append(f"{matches.count()} match{'' if matches.count() == 1 else 'es'}")
-    if last := matches.order_by("played_at").last():
+    if last := matches.in_order().last():
         facts.append(f"last played {last.played_at.astimezone(group.zone):%Y-%m-%d %H:%M}")
     if names := [player.name for player in players.regulars(group)[:_MOST_NAMES]]:
         facts.append(", ".join(names))

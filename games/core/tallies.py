@@ -1,0 +1,107 @@
+"""What a score sheet adds to the stats: counts that can be summed over many matches."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from games.core.deals import Who
+from games.core.game import Setup
+from games.core.replay import Row, Sheet
+
+Tally = Counter[str]
+# Tricks over or under the bid. The two ends take in everything beyond them.
+MARGINS = range(-3, 4)
+
+
+def _margin(over: int) -> str:
+    return f"margin {max(MARGINS[0], min(MARGINS[-1], over))}"
+
+
+def _with_side(setup: Setup, rows: Sequence[Row], side: int) -> Tally:
+    """What every partner shares in."""
+    tally: Tally = Counter()
+    for row in rows:
+        play, score = row.hand[side], row.scores[side]
+        tally["hands"] += 1
+        tally["hands bid"] += bool(play.bids)
+        tally["contracts"] += play.contract > 0
+        tally["made"] += play.contract > 0 and not score.was_set
+        tally["bags"] += score.new_bags
+        paid = sum(
+            line.number for line in score.lines if line.kind == "bag penalty" and line.points
+        )
+        tally["penalties"] += paid // (setup.rules.bag_limit or 1)
+    return tally
+
+
+def _add_nils(tally: Tally, row: Row, side: int, partner: int | None = None) -> None:
+    for line in row.scores[side].nils:
+        if partner in (None, line.partner):
+            nil = "blind nils" if row.hand[side].bids[line.partner].is_blind else "nils"
+            tally[nil] += 1
+            tally[f"{nil} made"] += line.kind == "nil made"
+
+
+def side_tally(setup: Setup, rows: Sequence[Row], side: int) -> Tally:
+    tally = _with_side(setup, rows, side)
+    for row in rows:
+        play, score = row.hand[side], row.scores[side]
+        _add_nils(tally, row, side)
+        tally.update(counts=1, taken=score.taken)
+        if play.contract:
+            by_nils = (
+                0 if setup.rules.failed_nil == "helps" else sum(nil.number for nil in score.nils)
+            )
+            tally.update(bids=1, bid=play.contract)
+            tally[_margin(score.taken - by_nils - play.contract)] += 1
+    return +tally
+
+
+def seat_tally(setup: Setup, rows: Sequence[Row], seat: int) -> Tally:
+    """A player's own bids and tricks count only in hands where they were recorded apart."""
+    side = setup.table.side_of(seat)
+    tally = _with_side(setup, rows, side)
+    for row in rows:
+        bid, taken = row.deal.bids.get(Who(side, seat)), row.deal.tricks.get(Who(side, seat))
+        _add_nils(tally, row, side, seat // setup.table.sides)
+        if taken is not None:
+            tally.update(counts=1, taken=taken)
+        if bid is not None and not bid.is_nil(setup.rules):
+            tally.update(bids=1, bid=bid.tricks)
+            if taken is not None:
+                tally[_margin(taken - bid.tricks)] += 1
+    return +tally
+
+
+def comeback(setup: Setup, sheet: Sheet, side: int) -> int:
+    """The furthest that the winner was ever behind."""
+    if sheet.winner != side:
+        return 0
+    earlier = [setup.starts, *([score.after for score in row.scores] for row in sheet.rows)][:-1]
+    return max(
+        (max(each.score for each in totals) - totals[side].score for totals in earlier), default=0
+    )
+
+
+def best_hand(sheet: Sheet, side: int) -> int:
+    """The most that the side won in one hand, at cards: adjustments are left out."""
+    won = (
+        sum(line.points for line in row.scores[side].lines if line.kind != "adjustment")
+        for row in sheet.rows
+    )
+    return max([0, *won])
+
+
+class Swing(NamedTuple):
+    hand: int
+    points: int
+    to: int
+
+
+def biggest_swing(sheet: Sheet) -> Swing | None:
+    """The first hand with the widest gap between the best and the worst score in it."""
+    swings = []
+    for row in sheet.rows:
+        points = [score.points for score in row.scores]
+        swings.append(Swing(row.number, max(points) - min(points), points.index(max(points))))
+    return max(swings, key=lambda swing: swing.points, default=None)

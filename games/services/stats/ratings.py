@@ -1,0 +1,55 @@
+"""Ratings that allow for partners and opponents, by the openskill library's Plackett-Luce model."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from openskill.models import PlackettLuce, PlackettLuceRating
+
+from games.services.stats.results import By, Result
+
+START = 1000
+_POINTS_A_UNIT = 40
+
+
+class Ratings:
+    def __init__(self, results: Iterable[Result], by: By) -> None:
+        self._model = PlackettLuce()
+        self._now: dict[int, PlackettLuceRating] = defaultdict(self._model.rating)
+        # Each rating as it stood at the end of each night played.
+        self.history: dict[int, dict[date, int]] = defaultdict(dict)
+        self.rated: set[int] = set()
+        for result in results:
+            self._rate(result, by)
+
+    def _rate(self, result: Result, by: By) -> None:
+        sides = [(each.team,) if by == "team" else each.players for each in result.sides]
+        # Nobody knows how good a guest is, and a forfeit shows nothing.
+        if result.forfeit or any(None in side for side in sides):
+            return
+        self.rated.add(result.match)
+        ids = [each.ids(by) for each in result.sides]
+        places = [result.place(side) for side in range(len(sides))]
+        ranks: list[float] = [sum(other < place for other in places) for place in places]
+        rated = self._model.rate([[self._now[pk] for pk in side] for side in ids], ranks=ranks)
+        for side, ratings in zip(ids, rated, strict=True):
+            for pk, rating in zip(side, ratings, strict=True):
+                self._now[pk] = rating
+                self.history[pk][result.night] = round(
+                    START + _POINTS_A_UNIT * (rating.mu - self._model.mu)
+                )
+
+    def current(self, pk: int) -> int | None:
+        return next(reversed(self.history[pk].values()), None)
+
+    def before(self, pk: int, night: date) -> int:
+        return next(
+            (rating for when, rating in reversed(self.history[pk].items()) if when < night), START
+        )
+
+    def chances(self, sides: Sequence[Sequence[int | None]]) -> list[float]:
+        """Each side's chance of winning. Someone new counts as average."""
+        fresh = self._model.rating
+        return self._model.predict_win(
+            [[self._now[pk] if pk else fresh() for pk in side] for side in sides]
+        )

@@ -1,0 +1,95 @@
+"""Who played whom and who won: the one list that every other figure is made from."""
+
+from collections import defaultdict
+from datetime import date
+from typing import Literal, NamedTuple
+
+from django.db.models import QuerySet
+
+from games.core.table import TABLES
+from games.models import Group, Match, Seat, Side
+
+By = Literal["player", "team"]
+Play = Literal["all", "teams", "solo"]
+
+
+class Entrant(NamedTuple):
+    """One side of a finished match. A guest is None among its `players`."""
+
+    team: int | None
+    players: tuple[int | None, ...]
+    total: int
+    comeback: int
+    best_hand: int
+
+    def ids(self, by: By) -> tuple[int, ...]:
+        if by == "team":
+            return (self.team,) if self.team else ()
+        return tuple(filter(None, self.players))
+
+    @property
+    def is_known(self) -> bool:
+        return self.team is not None or None not in self.players
+
+
+class Result(NamedTuple):
+    match: int
+    night: date
+    winner: int | None
+    forfeit: bool
+    hands: int
+    sides: tuple[Entrant, ...]
+
+    def outcome(self, side: int) -> Literal["won", "lost", "tied"]:
+        if self.winner is not None:
+            return "won" if side == self.winner else "lost"
+        return (
+            "tied" if self.sides[side].total == max(each.total for each in self.sides) else "lost"
+        )
+
+    def place(self, side: int) -> tuple[bool, int]:
+        """Lower is better. The winner is first even without the highest total."""
+        return side != self.winner, -self.sides[side].total
+
+    def side_of(self, by: By, pk: int) -> int | None:
+        for side, entrant in enumerate(self.sides):
+            if pk == entrant.team if by == "team" else pk in entrant.players:
+                return side
+        return None
+
+
+def counted(group: Group, play: Play = "all") -> QuerySet[Match]:
+    matches = group.matches.counted()
+    if play == "all":
+        return matches
+    return matches.filter(
+        table__in=[code for code, each in TABLES.items() if each.solo == (play == "solo")]
+    )
+
+
+def load(matches: QuerySet[Match]) -> list[Result]:
+    """Oldest first, in three queries."""
+    ordered = matches.order_by("night", "played_at", "pk")
+    finished = list(ordered.values_list("pk", "night", "winner", "status", "hands", "table"))
+    sides = defaultdict(list)
+    for row in Side.objects.filter(match__in=matches).values_list(
+        "match", "index", "team", "total", "comeback", "best_hand"
+    ):
+        sides[row[0]].append(row[1:])
+    seats: dict[int, dict[int, int | None]] = defaultdict(dict)
+    holding = Seat.objects.filter(match__in=matches, holds_result=True)
+    for match, seat, player in holding.values_list("match", "index", "player"):
+        seats[match][seat] = player
+
+    results = []
+    for pk, night, winner, status, hands, code in finished:
+        table = TABLES[code]
+        players = tuple(map(seats[pk].get, range(table.seats)))
+        entrants = [
+            Entrant(team, players[side :: table.sides], total, comeback, best_hand)
+            for side, team, total, comeback, best_hand in sorted(sides[pk])
+        ]
+        # A match that was reopened or deleted between the queries has no sides here.
+        if entrants:
+            results.append(Result(pk, night, winner, status == "forfeit", hands, tuple(entrants)))
+    return results

@@ -1,0 +1,69 @@
+"""How people fare with and against each other."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import permutations
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from games.models import Match, Seat, Side
+from games.services.stats.results import By, Result, load
+from games.services.stats.standings import ENOUGH, Record
+
+
+def partners(played: Iterable[Result]) -> dict[int, dict[int, Record]]:
+    """Each player's record with each partner."""
+    found: dict[int, dict[int, Record]] = defaultdict(lambda: defaultdict(Record))
+    for result in played:
+        for side, entrant in enumerate(result.sides):
+            outcome = result.outcome(side)
+            for one, other in permutations(entrant.ids("player"), 2):
+                found[one][other].add(result, outcome)
+    return found
+
+
+def opponents(played: Iterable[Result], by: By, pk: int) -> dict[int, Record]:
+    """A win here is finishing ahead, so that second place among three still beats the third."""
+    found: dict[int, Record] = defaultdict(Record)
+    for result in played:
+        if (own := result.side_of(by, pk)) is None:
+            continue
+        mine = result.place(own)
+        for side, entrant in enumerate(result.sides):
+            if side != own:
+                theirs = result.place(side)
+                outcome = "won" if mine < theirs else "lost" if mine > theirs else "tied"
+                for other in entrant.ids(by):
+                    found[other].add(result, outcome)
+    return found
+
+
+def best(records: Mapping[int, Record]) -> int | None:
+    enough = [pk for pk, record in records.items() if record.played >= ENOUGH]
+    return max(enough, key=lambda pk: (records[pk].rate, records[pk].played), default=None)
+
+
+def toughest(records: Mapping[int, Record]) -> int | None:
+    enough = [pk for pk, record in records.items() if record.played >= ENOUGH]
+    return min(enough, key=lambda pk: (records[pk].rate, -records[pk].played), default=None)
+
+
+class Meetings(NamedTuple):
+    against: Record
+    together: Record
+    # Oldest first.
+    matches: list[int]
+
+
+def meetings(matches: QuerySet[Match], by: By, one: int, other: int) -> Meetings:
+    for pk in (one, other):
+        rows = Side.objects.filter(team=pk) if by == "team" else Seat.objects.filter(player=pk)
+        matches = matches.filter(pk__in=rows.values("match"))
+    played = [
+        each
+        for each in load(matches)
+        if None not in (each.side_of(by, one), each.side_of(by, other))
+    ]
+    together = partners(played)[one][other] if by == "player" else Record()
+    return Meetings(opponents(played, by, one)[other], together, [each.match for each in played])
