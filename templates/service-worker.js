@@ -19,7 +19,7 @@ self.addEventListener("fetch", (event) => {
   if (request.method !== "GET") return;
   if (path.startsWith("/static/")) {
     event.respondWith(caches.match(request, { ignoreVary: true }).then((kept) => kept ?? fetch(request)));
-  } else if (request.mode === "navigate" && (path === "/" || MATCH.test(path))) {
+  } else if (request.mode === "navigate" && (path === "/" || path.startsWith("/m/"))) {
     event.respondWith(open(request, path));
   }
 });
@@ -27,12 +27,13 @@ self.addEventListener("fetch", (event) => {
 async function open(request, path) {
   const cache = await caches.open(CACHE);
   const kept = (await cache.keys()).map((each) => new URL(each.url).pathname).find((each) => MATCH.test(each));
-  if (!kept || (path !== "/" && path !== kept)) return fetch(request);
+  if (!kept) return fetch(request);
 
   const fresh = fetch(request).then(async (response) => {
-    if (response.status === 404 && path === kept) await caches.delete(CACHE);
+    if (response.status === 404 && path.startsWith(kept)) await caches.delete(CACHE);
     return response;
   });
+  if (path !== "/" && path !== kept) return fresh;
   const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
   const response = await Promise.race([fresh.catch(() => null), late]);
   if (response && response.status < 500) return response;

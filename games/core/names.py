@@ -1,4 +1,4 @@
-"""Names as people type them: " ann " is Ann."""
+"""Names and numbers as people type them: " ann " is Ann."""
 
 import re
 import unicodedata
@@ -35,3 +35,9 @@ def from_cell(text: str) -> str:
 def split_players(text: str) -> list[str]:
     """The names in "Ann & Cy", "Ann and Cy", "Ann/Cy", "Ann + Cy" or "Ann, Cy"."""
     return [name for each in re.split(r"(?i)[&/,+]|\sand\s", text) if (name := tidy(each))]
+
+
+def plain_number(text: str) -> str:
+    """ "−1,200" as "-1200". A comma is dropped only where it can be nothing but thousands."""
+    text = re.sub(r"\A[−–—‐‑-]\s*", "-", text.strip())
+    return re.sub(r"[,\s]", "", text) if re.fullmatch(r"[-+]?\d{1,3}([,\s]\d{3})+", text) else text

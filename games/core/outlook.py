@@ -25,9 +25,13 @@ ClaimKind = Literal[
     "counts win",
     "set them",
     "bag costs",
+    "count costs",
+    "too few is out",
     "set is out",
     "may go blind",
 ]
+
+_NEAR_BAGS = 3
 
 
 class Claim(NamedTuple):
@@ -44,6 +48,8 @@ class Preview(NamedTuple):
     loses: bool
     # What the asked player's own nil wins or loses, which is known whatever the partner took.
     nil: int | None = None
+    # The bag penalty that this count is sure to bring, if it is only a few bags away.
+    penalty: int = 0
 
 
 class Outlook(NamedTuple):
@@ -167,7 +173,13 @@ def _preview(hand: _Hand, who: Who, count: int, can_end: bool) -> Preview:
     nil = next((line.points for line in scores[0].nils if line.partner == partner), None)
     winner = hand.sure_winner(hand.all_options(who, count)) if can_end else None
     sure = points.pop() if len(points) == 1 else None
-    return Preview(sure, winner == who.side, winner not in (None, who.side), nil)
+    paid = {
+        sum(line.points for line in score.lines if line.kind == "bag penalty") for score in scores
+    }
+    near = len(paid) == 1 and all(1 < score.new_bags <= _NEAR_BAGS for score in scores)
+    return Preview(
+        sure, winner == who.side, winner not in (None, who.side), nil, -paid.pop() if near else 0
+    )
 
 
 def _playing_claims(
@@ -177,8 +189,16 @@ def _playing_claims(
         yield Claim("counts win", side, winning)
     if can_end:
         yield from _must_be_set(hand, side)
-    if hand.plays[side].bids:
-        yield from _warnings(hand.setup, hand.standings, hand.deal, side)
+    rules, own = hand.setup.rules, hand.options(side).values()
+    if any(why_out(rules, hand.number, found[0]) == "first hand" for found in own):
+        yield Claim("too few is out", side, (rules.first_hand_minimum,))
+    warnings = (
+        [*_warnings(hand.setup, hand.standings, hand.deal, side)] if hand.plays[side].bids else []
+    )
+    yield from warnings
+    costly = [(count, preview.penalty) for count, preview in previews.items() if preview.penalty]
+    if costly and not any(claim.kind == "bag costs" for claim in warnings):
+        yield Claim("count costs", side, costly[0])
 
 
 def _must_be_set(hand: _Hand, asked: int) -> Iterator[Claim]:
@@ -271,20 +291,23 @@ def _smallest_winning_bid(
                 return
         if reaches is None and why_due(rules, setup.number(deal), score) == "target":
             reaches = number
-    if reaches is not None:
+    if reaches is not None and standings[side].score < (rules.target or 0):
         yield Claim("team bid reaches" if for_team else "bid reaches", side, (reaches,))
 
 
 def say(claim: Claim, setup: Setup, voice: Voice, most: int) -> str:
     """`most` is the highest key on offer."""
-    first = claim.numbers[0] if claim.numbers else 0
+    first, second, *_ = (*claim.numbers, 0, 0)
     target = setup.rules.target
+    clean = f"make it with no {voice.words.bag}s"
     if claim.kind == "counts win":
         return f"{_span(claim.numbers, most)} wins"
     return {
-        "bid wins": f"{first}, made exactly, wins",
-        "bid reaches": f"{first}, made exactly, reaches {target}",
-        "team bid reaches": f"{first} between you, made exactly, reaches {target}",
+        "bid wins": f"bid {first} and {clean} to win",
+        "bid reaches": f"bid {first} and {clean} to reach {target}",
+        "team bid reaches": f"bid {first} together and {clean} to reach {target}",
+        "count costs": f"taking {first} costs {second} in {voice.words.bag}s",
+        "too few is out": f"a side under {first} is out",
         "set them": f"set {voice.sides[claim.side]} or they win",
         "bag costs": f"one more {voice.words.bag} costs {first}",
         "set is out": "one more set and you are out",
@@ -296,7 +319,7 @@ def _span(counts: Sequence[int], most: int) -> str:
     first, last = counts[0], counts[-1]
     if len(counts) == 1:
         return f"exactly {first}"
-    if len(counts) != last - first + 1:
+    if len(counts) != last - first + 1 or (len(counts) == 2 and last != most):
         return f"{', '.join(map(str, counts[:-1]))} or {last}"
     if last == most:
         return f"{first} or more" if first else "any count"

@@ -108,16 +108,10 @@ def enter(setup: Setup, deal: Deal, slot: Slot, value: str) -> Deal:
     who = slot.who
     check_who(setup, who)
     if slot.asks == "bid":
-        bid = Bid.parse(spelled(setup, slot, value))
-        deal = with_bid(deal, who, bid)
+        deal = with_bid(deal, who, Bid.parse(spelled(setup, slot, value)))
         if deal.tricks and open_slots(setup, deal)[0].asks == "bid":
             raise Impossible("Counts are already in. Undo them to change how this team bid.")
-        if bid.is_nil(setup.rules):
-            # The team's one count no longer says enough, so the keypad asks its partners.
-            tricks = {
-                other: count for other, count in deal.tricks.items() if other != Who(who.side)
-            }
-            deal = replace(deal, tricks=tricks)
+        deal = _recounting(setup, deal, who.side)
     else:
         if slot not in slots(setup, deal):
             raise Impossible("This hand needs a different count: its bids have changed.")
@@ -126,6 +120,13 @@ def enter(setup: Setup, deal: Deal, slot: Slot, value: str) -> Deal:
         )
     check_deal(setup, deal)
     return deal
+
+
+def _recounting(setup: Setup, deal: Deal, side: int) -> Deal:
+    """When a nil comes or goes, a side's counts so far may be the wrong kind. It is asked again."""
+    others = replace(deal, tricks={who: n for who, n in deal.tricks.items() if who.side != side})
+    wanted = {slot.who for slot in slots(setup, others) if slot.asks == "took"}
+    return deal if wanted >= set(deal.tricks) else others
 
 
 def _with_worked_out(setup: Setup, deal: Deal) -> Deal:

@@ -66,6 +66,10 @@ def replay(game: Game) -> Sheet:
     if (ending := setup.ending) and not result:
         if ending.totals:
             standings = tuple(Standing(total) for total in ending.totals)
+        # A penalty that was called stands, even if its hand was never finished.
+        for side, points, _ in game.open_deal.adjustments if ending.kind == "ended" else ():
+            adjusted = standings[side]._replace(score=standings[side].score + points)
+            standings = (*standings[:side], adjusted, *standings[side + 1 :])
         winner = ending.winner
         if winner is None and ending.kind in ("ended", "scores"):
             winner = _highest({side: standing.score for side, standing in enumerate(standings)})

@@ -47,6 +47,11 @@ def deck(setup: Setup) -> str:
 
 def _deal(setup: Setup) -> Iterator[str]:
     yield f"{deck(setup)} Each player holds {setup.tricks}, one for each {{trick}}."
+    if setup.table.seats == 2:
+        yield (
+            "Nothing is dealt. In turn, look at the top card: keep it and discard the next, or "
+            "discard it and keep the next, until the deck is gone."
+        )
     yield "The deal moves clockwise. The player on the dealer’s left bids first and leads."
 
 

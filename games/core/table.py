@@ -36,7 +36,7 @@ class Table(NamedTuple):
             raise Impossible("Each player needs exactly one chair.")
         sides = [self.side_of(seat) for seat in seating]
         if sides != sides[: self.sides] * self.side_size:
-            raise Impossible("Sides alternate round the table, so partners sit opposite.")
+            raise Impossible("Sides alternate round the table, so that seating is not possible.")
 
 
 _WHOLE_DECK = "Use all 52 cards."

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.forms.renderers import TemplatesSetting
 
-from games.core.names import NAME_LENGTH, NOTE_LENGTH, tidy
+from games.core.names import NAME_LENGTH, NOTE_LENGTH, plain_number, tidy
 
 
 class Renderer(TemplatesSetting):
@@ -18,6 +18,12 @@ class Form(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.label_suffix = ""
+
+    def add_error(self, field: str | None, error: Any) -> None:
+        """The first bad field takes the focus, so that a long form opens at it."""
+        if field and not any(name in self.fields for name in self.errors):
+            self.fields[field].widget.attrs["autofocus"] = True
+        super().add_error(field, error)
 
 
 class TextField(forms.CharField):
@@ -69,9 +75,15 @@ class NumberField(forms.IntegerField):
         )
 
     def to_python(self, value: Any) -> int | None:
-        return super().to_python(
-            str(value).replace("−", "-").strip() if value is not None else value
-        )
+        return super().to_python(None if value is None else plain_number(str(value)))
+
+
+class SizeField(NumberField):
+    """For a number whose sign is already known, so that 200 and −200 mean the same."""
+
+    def to_python(self, value: Any) -> int | None:
+        number = super().to_python(value)
+        return None if number is None else abs(number)
 
 
 def one_of(label: str, names: Sequence[str], **kwargs: Any) -> forms.TypedChoiceField:

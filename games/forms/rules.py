@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 from django import forms
 
 from games.core.rulecard import FAILED_NIL_EXAMPLE, outcome
-from games.core.rules import MOST_HANDS, MOST_POINTS, MOST_TRICKS, Rules
+from games.core.rules import MOST_HANDS, MOST_POINTS, MOST_TRICKS, PRESETS, Rules
 from games.core.voice import Words, figure
-from games.forms.fields import Form, NumberField, name_field
+from games.forms.fields import Form, NumberField, SizeField, name_field
 
 
 class Rule(NamedTuple):
@@ -96,21 +96,25 @@ GROUPS = {
 RULES = {name: rule for group in GROUPS.values() for name, rule in group.items()}
 # For these, zero and off are the same, and the form shows either as blank.
 _ZERO_IS_OFF = ("player_minimum", "board", "table_minimum", "first_hand_minimum", "blind_deficit")
+_MOST_SUMMED_UP = 3
 
 
 class RulesForm(Form):
-    def __init__(self, rules: Rules, words: Words, *args: Any, **kwargs: Any) -> None:
+    def __init__(
+        self, rules: Rules, words: Words, *args: Any, tricks: int = MOST_TRICKS, **kwargs: Any
+    ) -> None:
+        """`tricks` is the table's usual count, where the table is known."""
         shown = rules.model_dump() | {name: getattr(rules, name) or None for name in _ZERO_IS_OFF}
         shown["floor"] = None if rules.floor is None else -rules.floor
         super().__init__(*args, initial=shown | kwargs.pop("initial", {}), **kwargs)
-        self.words = words
+        self.words, self.tricks = words, tricks
         for name, rule in RULES.items():
             self.fields[name] = self._field(name, rule, rules)
 
     def _field(self, name: str, rule: Rule, rules: Rules) -> forms.Field:
         label, help_text = self.words.fill(rule.label), self.words.fill(rule.help)
         if rule.limits:
-            kind = _FloorField if name == "floor" else NumberField
+            kind = SizeField if name == "floor" else NumberField
             return kind(
                 label, *rule.limits, required=False, placeholder=rule.blank, help_text=help_text
             )
@@ -129,6 +133,18 @@ class RulesForm(Form):
             choices=[(value, self.words.fill(said)) for value, said in choices.items()],
             widget=forms.RadioSelect({"class": "stacked"} if name == "failed_nil" else None),
         )
+
+    def clean(self) -> None:
+        tricks = self.cleaned_data.get("tricks_per_hand") or self.tricks
+        for name in (
+            "player_minimum",
+            "board",
+            "table_minimum",
+            "blind_bid_minimum",
+            "first_hand_minimum",
+        ):
+            if (self.cleaned_data.get(name) or 0) > tricks:
+                self.add_error(name, self.words.fill(f"A hand has only {tricks} {{trick}}s."))
 
     @property
     def groups(self) -> list[tuple[str, list[tuple[forms.BoundField, str]]]]:
@@ -150,12 +166,6 @@ class RulesForm(Form):
         return Rules(**values | {"floor": None if values["floor"] is None else -values["floor"]})
 
 
-class _FloorField(NumberField):
-    def to_python(self, value: Any) -> int | None:
-        number = super().to_python(value)
-        return None if number is None else abs(number)
-
-
 class NamedRulesForm(RulesForm):
     def __init__(self, *args: Any, name_required: bool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -164,21 +174,31 @@ class NamedRulesForm(RulesForm):
         self.fields["name"] = name_field(label, required=name_required, placeholder=hint)
 
 
-def differences(old: Rules, new: Rules, words: Words) -> list[str]:
-    def said(rules: Rules, name: str) -> str:
-        rule, value = RULES[name], getattr(rules, name)
-        if rule.choices:
-            return words.fill(rule.choices[value]).lower()
-        if not rule.limits:
-            return "yes" if value else "no"
-        return (
-            rule.blank.lower()
-            if value is None
-            else figure(abs(value) if name == "floor" else value)
-        )
+def _said(rules: Rules, name: str, words: Words) -> str:
+    rule, value = RULES[name], getattr(rules, name)
+    if rule.choices:
+        return words.fill(rule.choices[value]).lower()
+    if not rule.limits:
+        return "yes" if value else "no"
+    return rule.blank.lower() if value is None else figure(abs(value) if name == "floor" else value)
 
+
+def _differing(old: Rules, new: Rules) -> list[str]:
+    return [name for name in RULES if getattr(old, name) != getattr(new, name)]
+
+
+def differences(old: Rules, new: Rules, words: Words) -> list[str]:
     return [
-        f"{words.fill(rule.label)}: {said(new, name)}, not {said(old, name)}"
-        for name, rule in RULES.items()
-        if getattr(old, name) != getattr(new, name)
+        f"{words.fill(RULES[name].label)}: {_said(old, name, words)} → {_said(new, name, words)}"
+        for name in _differing(old, new)
     ]
+
+
+def summary(rules: Rules, words: Words) -> str:
+    """A group's own rules in a line, as changes to the nearest preset."""
+    nearest = min(PRESETS.values(), key=lambda preset: len(_differing(preset.rules, rules)))
+    # The trick count first: it is the one that the rest of the set-up page does not show.
+    names = sorted(_differing(nearest.rules, rules), key=lambda name: name != "tricks_per_hand")
+    said = [f"{words.fill(RULES[name].label)}: {_said(rules, name, words)}." for name in names]
+    more = [f"And {len(said) - _MOST_SUMMED_UP} more."] if len(said) > _MOST_SUMMED_UP else []
+    return " ".join([f"Like {nearest.title}.", *said[:_MOST_SUMMED_UP], *more])

@@ -9,7 +9,9 @@ from games.core.errors import Impossible
 from games.core.game import Setup
 from games.core.rules import MOST_POINTS, Rules, title_of
 from games.core.table import TABLES, TWO_PAIRS, Table
+from games.core.voice import Words
 from games.forms.fields import Form, NumberField, seat_field
+from games.forms.rules import summary
 from games.services import matches, players
 from games.services.rulesets import Choice
 
@@ -34,9 +36,12 @@ class SetupForm(Form):
     )
     time_zone = forms.CharField(required=False, widget=forms.HiddenInput)
 
-    def __init__(self, offered: Sequence[Choice], usual: Choice, *args: Any, **kwargs: Any) -> None:
+    def __init__(
+        self, offered: Sequence[Choice], usual: Choice, words: Words, *args: Any, **kwargs: Any
+    ) -> None:
         super().__init__(*args, **kwargs)
         self.offered, self.usual = offered, usual
+        self.summaries = [(each, each.summary or summary(each.rules, words)) for each in offered]
         self.fields["rules"] = forms.ChoiceField(
             choices=[(each.code, each.title) for each in offered],
             required=False,
@@ -62,6 +67,9 @@ class SetupForm(Form):
     @property
     def chosen_rules(self) -> Rules:
         rules = self.choice.rules
+        if self.choice == self.usual and self.chosen_table.code != self.initial["table"]:
+            # A trick count carried over from the last game was for that game's table.
+            rules = rules.but(tricks_per_hand=None)
         return rules.but(target=self.cleaned_data["target"] or rules.target)
 
     @property

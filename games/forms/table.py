@@ -81,15 +81,25 @@ class AdjustmentForm(CardForm):
                 initial=-1,
                 widget=forms.RadioSelect,
             ),
-            "points": NumberField("Points", 1, MOST_POINTS),
+            "points": NumberField(
+                "Points",
+                -MOST_POINTS,
+                MOST_POINTS,
+                widget=forms.TextInput({"inputmode": "numeric"}),
+            ),
             "note": note_field("Why"),
             "deal": _hand_field(card, _latest_played(card)),
         }
 
+    def clean(self) -> None:
+        points, sign = self.cleaned_data.get("points"), self.cleaned_data.get("sign")
+        if points == 0 or (points and points < 0 and sign == 1):
+            self.add_error("points", "Enter how many points to add or take away.")
+
     @property
     def adjustment(self) -> Adjustment:
         data = self.cleaned_data
-        return Adjustment(data["side"], data["sign"] * data["points"], data["note"])
+        return Adjustment(data["side"], data["sign"] * abs(data["points"]), data["note"])
 
 
 class DealForm(CardForm):

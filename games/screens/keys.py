@@ -39,16 +39,22 @@ class Key(NamedTuple):
     style: str = ""
 
 
-def shape(setup: Setup) -> tuple[int, int]:
-    """Cells and columns. They never change within a match, so a number never moves."""
+class Shape(NamedTuple):
+    cells: int
+    rows: int
+    columns: int
+
+
+def shape(setup: Setup) -> Shape:
+    """It never changes within a match, so a number never moves."""
     rules = setup.rules
     cells = setup.tricks + 1 + (rules.blind_nil is not None) + (rules.blind_bid_minimum is not None)
     rows = -(-cells // _MOST_COLUMNS)
-    return cells, -(-cells // rows)
+    return Shape(cells, rows, -(-cells // rows))
 
 
 def count_keys(setup: Setup, most: int) -> list[Key | None]:
-    return [Key(str(n), str(n)) if n <= most else None for n in range(shape(setup)[0])]
+    return [Key(str(n), str(n)) if n <= most else None for n in range(shape(setup).cells)]
 
 
 def bid_keys(setup: Setup, deal: Deal, ask: Ask, *, plain: bool = False) -> list[Key | None]:
@@ -57,7 +63,7 @@ def bid_keys(setup: Setup, deal: Deal, ask: Ask, *, plain: bool = False) -> list
     numbers = range(1, setup.tricks + 1)
     if ask.blind:
         blind = [Key(str(n), f"blind {n}", note="blind") for n in numbers]
-        gaps: list[Key | None] = [None] * (shape(setup)[0] - setup.tricks - 2)
+        gaps: list[Key | None] = [None] * (shape(setup).cells - setup.tricks - 2)
         return [None, *blind, *gaps, Key("Back", ask=str(Ask(ask.slot)), style="word")]
 
     # A nil is one player's, so a team's nil key turns to its partners, in bidding order.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from games.core.deals import Deal, Slot
 from games.core.hands import Play
 from games.core.prompts import open_slots, slots
-from games.core.replay import Row
+from games.core.replay import Row, decide, why_due
 from games.core.scoring import Score, Standing
 from games.core.voice import Voice, bid_title, count_of, figure, signed
 from games.models import Change
@@ -44,7 +44,11 @@ def entries(card: Scorecard) -> list[Entry]:
     lines += [_unscored(card, deal) for deal in sheet.uncounted]
     in_play = _unscored(card, deal := card.game.open_deal)
     all_bid = deal.bids and open_slots(setup, deal)[0].asks == "took"
-    if deal.entries if sheet.result else (all_bid or deal.tricks or in_play.notes):
+    if (
+        (deal.entries or deal.adjustments)
+        if sheet.result
+        else (all_bid or deal.tricks or in_play.notes)
+    ):
         lines.append(in_play)
     return lines
 
@@ -56,7 +60,7 @@ def _scored(card: Scorecard, row: Row) -> Entry:
             name,
             signed(score.points),
             figure(score.after.score),
-            _brief(play, score) if narrow else _detail(card, play, score),
+            _brief(card, play, score) if narrow else _detail(card, play, score),
             score.points < 0,
         )
         for name, play, score in zip(sides, row.hand, row.scores, strict=True)
@@ -65,17 +69,35 @@ def _scored(card: Scorecard, row: Row) -> Entry:
         f"Irregular: {reason if side is None else f'{sides[side]}, {reason}'}"
         for side, reason in row.irregular
     ]
-    return Entry(row.deal.position, str(row.number), cells, (*_notes(card, row.deal), *irregular))
+    notes = [*_notes(card, row.deal), *irregular]
+    notes += [
+        f"{name}: {penalty}"
+        for name, score in zip(sides, row.scores, strict=True)
+        for penalty in _penalties(card, score)
+        if narrow
+    ]
+    was_due = any(why_due(card.setup.rules, row.number, score) for score in row.scores)
+    if was_due and not decide(card.setup.rules, row.number, row.scores):
+        notes.append("Tied for the lead, so play goes on")
+    return Entry(row.deal.position, str(row.number), cells, tuple(notes))
 
 
 def _unscored(card: Scorecard, deal: Deal) -> Entry:
     narrow = card.setup.table.sides > 2
-    cells = tuple(
-        Cell(name, detail=_brief(play) if narrow else _called(card, play))
-        for name, play in zip(card.voice.sides, card.setup.hand(deal), strict=True)
-    )
     notes = _notes(card, deal)
-    if card.sheet.result:
+    counts = [slot for slot in slots(card.setup, deal) if slot.asks == "took"]
+    waiting = {slot.who.side for slot in counts if not deal.entry(slot)}
+    cells = tuple(
+        Cell(name, detail=_brief(card, shown) if narrow else _called(card, shown))
+        for side, (name, play) in enumerate(
+            zip(card.voice.sides, card.setup.hand(deal), strict=True)
+        )
+        # One partner's count is not yet the team's.
+        for shown in [play._replace(tricks=()) if side in waiting else play]
+    )
+    if card.sheet.result and card.sheet.result.why == "ended" and deal.adjustments:
+        notes.append("Unfinished: only the adjustment counts")
+    elif card.sheet.result:
         notes.append("Not counted: the match was over")
     elif deal.adjustments:
         notes.append("Counts when this hand is finished")
@@ -107,25 +129,28 @@ def _detail(card: Scorecard, play: Play, score: Score) -> str:
         parts.append(f"{'set: ' if score.was_set else ''}{contract}, took {score.taken - apart}")
     elif score.taken or not nils:
         parts.append(f"took {score.taken}")
-    parts += [
+    return " · ".join(parts + _penalties(card, score))
+
+
+def _penalties(card: Scorecard, score: Score) -> list[str]:
+    return [
         f"{card.voice.words.bag}s\N{NO-BREAK SPACE}{signed(line.points)}"
         for line in score.lines
         if line.kind == "bag penalty" and line.points
     ]
-    return " · ".join(parts)
 
 
-def _brief(play: Play, score: Score | None = None) -> str:
-    """Taken over bid, for tables with too many sides to spell it out."""
-    marks = {"nil": "N", "blind nil": "BN", "blind": "B"}
-    called = [marks[bid.kind] for bid in play.bids if bid.kind != "number"]
-    if play.contract or (play.bids and not called):
-        called.append(str(play.contract))
-    bid = "+".join(called).replace("B+", "B")
+def _brief(card: Scorecard, play: Play, score: Score | None = None) -> str:
+    """Taken of bid, for tables with too many sides to spell it out."""
+    contract = str(play.contract) if _contract(card, play) else ""
+    if score:
+        nils = ["nil ✓" if line.kind == "nil made" else "nil ✗" for line in score.nils]
+    else:
+        nils = ["nil" for bid in play.bids if bid.is_nil(card.setup.rules)]
     if not play.tricks:
-        return f"bid {bid}" if bid else ""
-    penalty = "!" if score and score.has("bag penalty") else ""
-    return f"{sum(play.tricks)} of {bid}{penalty}" if bid else f"took {sum(play.tricks)}"
+        return ", ".join([f"bid {contract}"] * bool(contract) + nils)
+    took = f"{sum(play.tricks)} of {contract}" if contract else f"took {sum(play.tricks)}"
+    return ", ".join([took] * bool(contract or not score or not nils) + nils)
 
 
 def incidents(voice: Voice, deal: Deal) -> list[str]:

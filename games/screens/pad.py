@@ -34,9 +34,10 @@ class Pad(NamedTuple):
     status: str
     # Another count that could be given first, such as the other team's.
     skip: str
+    # Whether the scorer has turned from the next bid to another, and may turn back.
+    turned: bool
     hint: str
     keys: list[Key | None]
-    columns: int
     under_minimum: str
 
 
@@ -56,7 +57,7 @@ def chosen_ask(setup: Setup, deal: Deal, text: str) -> Ask | None:
 
 def pad(card: Scorecard, chosen: Ask | None = None) -> Pad:
     setup, deal = card.setup, card.game.open_deal
-    voice = card.voice_at(deal).brief()
+    voice = card.voice.brief()
     due = open_slots(setup, deal)
     ask = chosen or Ask(due[0])
     slot = ask.slot
@@ -91,9 +92,9 @@ def pad(card: Scorecard, chosen: Ask | None = None) -> Pad:
         prompt=voice.prompt(slot) + (" blind" if ask.blind else ""),
         status=_status(setup, deal, slot, bid),
         skip=skip,
+        turned=slot.asks == "bid" and slot != due[0],
         hint=hint[:1].upper() + hint[1:],
         keys=offered,
-        columns=keys.shape(setup)[1],
         under_minimum=f"The table bid {bid}, under {setup.rules.table_minimum}." if too_few else "",
     )
 
@@ -130,7 +131,7 @@ def _doubted(key: Key, ask: Ask, flaws: dict[str, Flaw]) -> Key:
 
 def _chips(card: Scorecard, deal: Deal, asked: Slot) -> list[Chip]:
     """A chip for each bidder, in bidding order."""
-    setup, voice = card.setup, card.voice_at(deal).brief()
+    setup, voice = card.setup, card.voice.brief()
     order = setup.left_of(deal.dealer)
     teams = {
         slot.who.side for slot in slots(setup, deal) if slot == Slot("bid", Who(slot.who.side))

@@ -20,7 +20,7 @@ def keypad_plan(card: Scorecard, stacks: Stacks) -> dict[str, Any]:
         who for side in range(table.sides) for who in (setup.whole(side), *setup.partners(side))
     ]
     # The next hand's names differ from this one's when a substitute is about to come in.
-    voices = (card.voice_at(deal).brief(), card.voice.brief())
+    voices = (card.voice.brief(), card.people.voice(card.voice.words).brief())
 
     def flaws(of: Deal) -> dict[str, Any]:
         standings = card.sheet.standings
@@ -30,7 +30,7 @@ def keypad_plan(card: Scorecard, stacks: Stacks) -> dict[str, Any]:
 
     return {
         "tricks": setup.tricks,
-        "cells": keys.shape(setup)[0],
+        "cells": keys.shape(setup).cells,
         "sides": table.sides,
         "seating": setup.seating,
         "handsBefore": setup.hands_before,

@@ -152,10 +152,12 @@ def _step(card: Scorecard, request: str, *, back: bool) -> Edit:
     stack = stacks(match).undo if back else stacks(match).redo
     named = match.changes.filter(request=request).first()
     change = stack[0] if stack else None
-    # A phone whose entry echoed another's shows the same label, so it means the same change.
-    is_echo = named and change and named.kind == Kind.ECHO and named.label == change.label
-    if not change or not (named == change or is_echo):
-        raise Stale(f"Nothing was {'undone' if back else 'redone'}: the game has changed since.")
+    if named and named.kind == Kind.ECHO:
+        # That tap changed nothing, so neither does taking it back. The number is another phone's.
+        return Edit(named.label, Kind.ECHO)
+    if not change or named != change:
+        what = f"“{named.label}” was not" if named else "Nothing was"
+        raise Stale(f"{what} {'undone' if back else 'redone'}: the game has changed since.")
     change.standing = Standing.UNDONE if back else Standing.STANDS
     change.save(update_fields=["standing"])
     game, lineup = snapshots.restore(card, change.before if back else change.after)

@@ -47,7 +47,7 @@ def tap(match: Match, author: Author, tap: Tap) -> Scorecard:
         if (theirs := displaced(deal, tap.slot)) != tap.replaces and theirs:
             entered = voice.entry(tap.slot, theirs)
             hand = card.setup.number(deal)
-            raise Clash(f"Hand {hand}: another phone says {entered}. You said {value}.", theirs)
+            raise Clash(f"Hand {hand} already has “{entered}”. You said {value}.", theirs)
         return _edit_of(card, deal, tap.slot, [value])
 
     return write(match, author, plan)

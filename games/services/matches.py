@@ -50,21 +50,17 @@ def _create(group: Group, setup: Setup, seated: Sequence[int | None], **details:
     return match
 
 
-def next_game(match: Match) -> Match | None:
-    later = match.group.matches.filter(series=match.series, game__gt=match.game).shown()
-    return later.order_by("game").first()
-
-
-def latest_game(match: Match) -> Match:
-    games = match.group.matches.filter(series=match.series, game__gt=match.game).shown()
-    return games.order_by("game").last() or match
+def latest_game(match: Match) -> Match | None:
+    """The last of this match's rematches, if it has any."""
+    later = match.group.matches.shown().filter(series=match.series, game__gt=match.game)
+    return later.order_by("game").last()
 
 
 @transaction.atomic
 def rematch(match: Match, names: Sequence[str] = ()) -> Match:
     """The next game, with the same players or with `names`. Asking twice gives the same match."""
     card = scorecard(lock(match))
-    if existing := next_game(match):
+    if existing := latest_game(match):
         return existing
     if card.sheet.result is None:
         raise Stale("This match is not over.")
@@ -95,12 +91,17 @@ def rematch(match: Match, names: Sequence[str] = ()) -> Match:
     return again
 
 
+def has_scores(card: Scorecard) -> bool:
+    return bool(card.sheet.rows) or any(card.sheet.totals)
+
+
 def end(match: Match, author: Author, kind: Literal["ended", "abandoned"]) -> Scorecard:
     def plan(card: Scorecard) -> Edit:
         if card.sheet.result:
             raise Stale("This match is already over.")
-        label = "Match ended early" if kind == "ended" else "Match abandoned"
-        return Edit(label, game=card.game.with_setup(ending=Ending(kind)))
+        if kind == "ended" and has_scores(card):
+            return Edit("Match ended early", game=card.game.with_setup(ending=Ending("ended")))
+        return Edit("Match abandoned", game=card.game.with_setup(ending=Ending("abandoned")))
 
     return write(match, author, plan)
 
@@ -159,7 +160,10 @@ def under_rules(card: Scorecard, rules: Rules) -> Game:
         rules_name=setup.rules_name if only_target else title_of(rules),
         played_on_from=setup.played_on_from if rules.target == setup.rules.target else None,
     )
-    check_game(game)
+    try:
+        check_game(game)
+    except Impossible as cause:
+        raise Impossible(f"That would make a recorded hand impossible. {cause}") from None
     return game
 
 

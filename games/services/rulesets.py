@@ -44,7 +44,7 @@ def choices(group: Group | None, last: Match | None) -> tuple[list[Choice], Choi
     """What to offer, and which of them the next game starts from."""
     words = group.words if group else Words()
     offered = [
-        Choice(f"saved-{each.pk}", each.name, "Your saved rules.", Rules.model_validate(each.rules))
+        Choice(f"saved-{each.pk}", each.name, "", Rules.model_validate(each.rules))
         for each in (group.rule_sets.all() if group else ())
     ]
     presets = [
@@ -64,7 +64,7 @@ def choices(group: Group | None, last: Match | None) -> tuple[list[Choice], Choi
     saved = [each for each in offered if each.title == last.rules_name and each.is_saved]
     if found := saved or same:
         return offered, found[0]
-    as_before = Choice(LAST, "As last game", "The house rules of your last game.", rules)
+    as_before = Choice(LAST, "As last game", "", rules)
     return [as_before, *offered], as_before
 
 

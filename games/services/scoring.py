@@ -64,7 +64,7 @@ class Scorecard:
 
     @cached_property
     def voice(self) -> Voice:
-        return self.people.voice(self.match.group.words)
+        return self.voice_at(self.game.open_deal)
 
     def voice_at(self, deal: Deal) -> Voice:
         return self.people.voice(self.match.group.words, deal.position)

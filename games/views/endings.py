@@ -34,7 +34,15 @@ def end(request: HttpRequest, key: str) -> HttpResponse:
             visit.match, author(request), "abandoned" if "abandon" in form.data else "ended"
         )
 
-    return form_sheet(request, visit, card, Form(posted(request)), save, "end")
+    return form_sheet(
+        request,
+        visit,
+        card,
+        Form(posted(request)),
+        save,
+        "end",
+        has_scores=matches.has_scores(card),
+    )
 
 
 @require_POST

@@ -10,15 +10,20 @@ from games import access
 from games.forms.groups import DeleteGroupForm, GroupForm
 from games.models import Role
 from games.screens.lists import listed
-from games.services import groups
+from games.services import groups, players
 from games.views.common import form_status, group_page, posted
 from games.views.sharing import PURPOSES
+
+_MOST_NAMES = 6
 
 
 @require_safe
 def switch(request: HttpRequest) -> HttpResponse:
     phone = access.phone_of(request)
-    held = [(group, phone.role_in(group)) for group in phone.groups]
+    held = [
+        (group, phone.role_in(group), players.regulars(group)[:_MOST_NAMES])
+        for group in phone.groups
+    ]
     return render(request, "groups.html", {"held": held})
 
 

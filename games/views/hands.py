@@ -108,7 +108,7 @@ def _question(
         "aside": f"Now {was}" if was else "Needed to score the change",
         "asks": slot.asks,
         "keys": offered,
-        "columns": keys.shape(setup)[1],
+        "columns": keys.shape(setup).columns,
     }
 
 

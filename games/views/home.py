@@ -49,7 +49,7 @@ def _setup_form(group: Group | None, data: Any = None) -> SetupForm:
         rules = rulesets.agreed_rules(last)
         if rules != usual.rules and rules == usual.rules.but(target=rules.target):
             initial["target"] = rules.target
-    return SetupForm(offered, usual, data, initial=initial)
+    return SetupForm(offered, usual, group.words if group else Words(), data, initial=initial)
 
 
 def _page(
@@ -96,7 +96,14 @@ def start(request: HttpRequest, group: int | None = None) -> HttpResponse:
 
     words = member.group.words if member else Words()
     data = request.POST if "custom" in request.POST else None
-    custom = NamedRulesForm(form.chosen_rules, words, data, prefix="rule", name_required=False)
+    custom = NamedRulesForm(
+        form.chosen_rules,
+        words,
+        data,
+        prefix="rule",
+        name_required=False,
+        tricks=form.chosen_table.tricks,
+    )
     begun: list[Match] = []
     if saved(custom, lambda custom: begun.append(_begin(request, member, form, custom))):
         return redirect(begun[0])

@@ -37,7 +37,7 @@ def change(request: HttpRequest, key: str) -> HttpResponse:
     """The form, then a preview of the new totals, and only then the change."""
     visit, card = open_card(request, key, Role.SCORER)
     old, words = card.setup.rules, card.voice.words
-    form = RulesForm(old, words, posted(request), prefix="rule")
+    form = RulesForm(old, words, posted(request), prefix="rule", tricks=card.setup.table.tricks)
     context = {"form": form, "seen": fingerprint(card), "solo": card.setup.table.solo}
 
     def save(form: RulesForm) -> None:
@@ -56,6 +56,7 @@ def change(request: HttpRequest, key: str) -> HttpResponse:
             "totals": list(zip(card.voice.sides, card.sheet.totals, after.totals, strict=True)),
             "verdict": card.voice.verdict(after.result) if after.result else "",
             "reopens": card.sheet.result and not after.result,
+            "endless": not (form.rules.target or form.rules.hand_limit),
             "uncounted": len(after.uncounted),
         }
         return sheet(request, visit, "rules_preview", 200, **context, **preview)

@@ -90,4 +90,4 @@ def _open(request: HttpRequest, link: Link) -> str:
     access.phone_of(request).remember(link)
     if link.match is None:
         return reverse("group_home", args=[link.group_id])
-    return matches.latest_game(link.match).get_absolute_url()
+    return (matches.latest_game(link.match) or link.match).get_absolute_url()

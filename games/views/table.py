@@ -15,7 +15,7 @@ from games.core.errors import Impossible
 from games.core.rulecard import deck
 from games.forms.table import TapForm
 from games.models import Role
-from games.screens import board, ledger, tags
+from games.screens import board, keys, ledger, tags
 from games.screens.pad import chosen_ask, pad
 from games.screens.plan import keypad_plan
 from games.screens.tonight import series_line
@@ -103,7 +103,7 @@ def _context(visit: Visit, card: Scorecard, ask: str, view: str) -> dict[str, An
     chosen = (
         chosen_ask(card.setup, card.game.open_deal, ask) if in_play and visit.can_score else None
     )
-    following = matches.next_game(match) if result else None
+    following = matches.latest_game(match) if result else None
     plan = {
         "stamp": match.stamp,
         "version": match.version,
@@ -122,6 +122,7 @@ def _context(visit: Visit, card: Scorecard, ask: str, view: str) -> dict[str, An
         "heading": board.heading(card),
         "tiles": board.tiles(card),
         "ledger": ledger.entries(card),
+        "shape": keys.shape(card.setup),
         "deck": deck(card.setup),
         "dealer": card.voice.seats[card.game.open_deal.dealer],
         "has_guests": None in card.people.names_at(),

@@ -1,5 +1,6 @@
 // Says plainly what is waiting, and lets the scorer settle what the server refused.
 import { element } from "./pad.js";
+import { dealName, parts } from "./prompts.js";
 
 const taps = (count) => `${count} ${count === 1 ? "tap" : "taps"}`;
 
@@ -9,14 +10,55 @@ function connection(fault, waiting) {
   if (fault === "offline") return [element("p", {}, `No connection.${kept || " Scores may be behind."}`)];
   if (fault === "trouble") return [element("p", {}, `The server has a problem. Trying again.${kept}`)];
   if (fault === "shut out") return [element("p", {}, `Your link no longer opens this match.${kept}`), link()];
-  if (fault === "watching") return [element("p", {}, `Your link no longer lets you score.${kept}`), link()];
   return waiting ? [element("p", {}, `Sending ${taps(waiting)}…`)] : [];
 }
 
-function refusal(outbox, settled) {
-  const [first] = outbox.refused;
+const TAKE_BACK_MS = 10_000;
+let discarded = [];
+
+// One hand's refused taps at a time, oldest first.
+function refusal(outbox, plan, button) {
+  const { refused } = outbox;
+  const [first] = refused;
   const { message, theirs } = first.refusal;
-  const alike = theirs ? [first] : outbox.refused.filter((entry) => entry.refusal.message === message);
+  if (first.kind !== "tap") return [element("p", {}, message), button("OK", () => outbox.remove([first]))];
+
+  const hand = refused.filter((entry) => entry.deal === first.deal);
+  const isFresh = plan.deal && !Object.keys(plan.deal.entries).length && !outbox.waiting.length;
+  const canMove = isFresh && !plan.over && first.deal !== dealName(plan.deal) && parts(first.slot).asks === "bid";
+  const moved = () => outbox.retry(hand, { deal: dealName(plan.deal), replaces: "" });
+  const move = canMove && button(`Enter as hand ${plan.handsBefore + plan.deal.position}`, moved);
+  if (theirs) {
+    const keep = button(`Keep ${theirs}`, () => outbox.remove([first]));
+    const mine = button(`Use ${first.value}`, () => outbox.retry([first], { replaces: theirs }));
+    return [element("p", {}, message), keep, mine, ...(move ? [move] : [])];
+  }
+  const later = refused.length - hand.length;
+  const held = ` Not entered: ${hand.map((entry) => entry.label).join(", ")}.${later ? ` ${taps(later)} more behind these.` : ""}`;
+  const discard = button("Discard", () => {
+    outbox.remove((discarded = hand));
+    setTimeout(() => discarded === hand && document.getElementById("taken-back")?.click(), TAKE_BACK_MS);
+  });
+  return [element("p", { tabIndex: 0 }, message + held), discard, move || button("Try again", () => outbox.retry(hand))];
+}
+
+function takeBack(outbox, button) {
+  const back = button("Keep them", () => {
+    outbox.entries = [...discarded, ...outbox.entries];
+    discarded = [];
+  });
+  const close = Object.assign(button("✕", () => (discarded = [])), { id: "taken-back", className: "close", ariaLabel: "Close" });
+  return [element("p", {}, `${taps(discarded.length)} discarded.`), back, close];
+}
+
+let shown = "";
+
+export function drawNotices(outbox, plan, fault, isSlow, settled) {
+  const waiting = fault || isSlow ? (outbox?.waiting.length ?? 0) : 0;
+  const refused = outbox?.refused ?? [];
+  const state = JSON.stringify([fault, waiting, refused, discarded, refused.length && [plan.stamp, outbox.waiting.length]]);
+  if (state === shown) return;
+  shown = state;
   const button = (label, action) => {
     const onclick = () => {
       action();
@@ -24,25 +66,9 @@ function refusal(outbox, settled) {
     };
     return element("button", { type: "button", className: "button", onclick }, label);
   };
-  const drop = (label) => button(label, () => outbox.remove(alike));
-  if (theirs) {
-    const mine = button(`Use ${first.value}`, () => outbox.retry(alike, { replaces: theirs }));
-    return [element("p", {}, message), drop(`Keep ${theirs}`), mine];
-  }
-  if (first.kind !== "tap") return [element("p", {}, message), drop("OK")];
-  const held = ` Not entered: ${alike.map((entry) => entry.label).join(", ")}.`;
-  return [element("p", {}, message + held), drop("Discard"), button("Try again", () => outbox.retry(alike))];
-}
-
-let shown = "";
-
-export function drawNotices(outbox, fault, isSlow, settled) {
-  const waiting = fault || isSlow ? (outbox?.waiting.length ?? 0) : 0;
-  const state = JSON.stringify([fault, waiting, outbox?.refused]);
-  if (state === shown) return;
-  shown = state;
   const notices = [
-    ["notice error", outbox?.refused.length ? refusal(outbox, settled) : []],
+    ["notice brief", discarded.length ? takeBack(outbox, button) : []],
+    ["notice error", refused.length ? refusal(outbox, plan, button) : []],
     ["notice", connection(fault, waiting)],
   ].filter(([, children]) => children.length);
   const drawn = notices.map(([className, children]) => element("div", { className }, ...children));

@@ -69,10 +69,14 @@ export class Outbox {
     this.entries = this.entries.filter((entry) => !gone.has(entry.request));
   }
 
-  // They keep their ids: the server stored nothing when it refused them.
+  // Sends these again with `changes`, and after them whatever they may have been holding up.
+  // All keep their ids: the server stored nothing when it refused them.
   retry(entries, changes = {}) {
-    this.remove(entries);
-    this.entries = [...this.entries, ...entries.map((entry) => ({ ...entry, ...changes, refusal: undefined }))];
+    const chosen = new Set(entries.map((entry) => entry.request));
+    const again = this.refused.filter((entry) => chosen.has(entry.request) || (entry.kind === "tap" && !entry.refusal.theirs));
+    this.remove(again);
+    const fresh = (entry) => ({ ...entry, ...(chosen.has(entry.request) && changes), refusal: undefined });
+    this.entries = [...this.entries, ...again.map(fresh)];
   }
 
   send({ kind, request, deal, slot, value, replaces, change }) {
@@ -81,9 +85,11 @@ export class Outbox {
   }
 
   answered(sent, refusal) {
-    const undone = refusal && this.refused.find((entry) => entry.request === sent.change);
-    // Taking back a tap that was refused settles them both.
-    if (!refusal || (undone && sent.kind === "undo")) return this.remove(undone ? [sent, undone] : [sent]);
+    if (!refusal) return this.remove([sent]);
+    const tap = sent.kind === "undo" && this.refused.find((entry) => entry.request === sent.change);
+    // Taking back a refused tap settles it, unless it was then redone.
+    const redo = this.waiting.find((entry) => entry.kind === "redo" && entry.change === sent.change);
+    if (tap) return this.remove([sent, redo ?? tap]);
     this.entries = this.entries.map((entry) => (entry.request === sent.request ? { ...entry, refusal } : entry));
   }
 }

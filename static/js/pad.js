@@ -107,8 +107,9 @@ function drawUndo({ undo: [undo], redo: [redo] }) {
 }
 
 export function drawPad(plan, table, chosen) {
-  if ($("undo")) drawUndo(table);
+  if ($("spare-keypad")) $("pad").replaceChildren($("spare-keypad").content);
   if (!$("keypad")) return;
+  drawUndo(table);
   const { deal, waits } = table;
   $("keys").dataset.ahead = "";
   const ask = asking(plan, deal, chosen);
@@ -129,5 +130,7 @@ export function drawPad(plan, table, chosen) {
   $("hint").textContent = flaws[ask.armed] ? title(`${flaws[ask.armed][1]}: tap it again to allow it`) : "";
   const due = openSlots(plan, deal);
   Object.assign($("skip"), { hidden: slot.asks === "bid", value: `${due[(due.indexOf(ask.slot) + 1) % due.length]}//` });
-  $("heading").firstElementChild.textContent = $("heading").firstElementChild.textContent.replace(/\d+/, plan.handsBefore + deal.position);
+  $("back").hidden = slot.asks !== "bid" || ask.slot === due[0];
+  const heading = $("heading").firstElementChild;
+  heading.textContent = heading.textContent.replace(/^[^/]*/, `Hand ${plan.handsBefore + deal.position}`);
 }

@@ -55,8 +55,11 @@ export function enter(plan, deal, slot, value) {
   for (const each of overwritten(deal, slot)) delete after.entries[each];
   after.entries[slot] = value;
   if (asks === "bid") {
-    if (isNil(plan, value)) delete after.entries[`took.${side}`];
-    return after;
+    // When a nil comes or goes, the side's counts so far may be the wrong kind.
+    const counts = entered(after, "took", side);
+    const others = { ...after, entries: { ...after.entries } };
+    for (const count of counts) delete others.entries[count];
+    return counts.every((count) => slots(plan, others).includes(count)) ? after : others;
   }
   const unknown = openSlots(plan, after);
   const left = plan.tricks - sum(after, "took");

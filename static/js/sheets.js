@@ -9,13 +9,14 @@ export const sheetIsOpen = () => Boolean(dialog?.open);
 
 function show() {
   if (!dialog.open) dialog.showModal();
+  if (!history.state?.sheet) history.pushState({ sheet: true }, "");
   (sheet.querySelector("[aria-invalid=true]") ?? sheet.querySelector("#sheet-title")).focus({ preventScroll: true });
   dialog.scrollTop = 0;
   sheet.querySelector("[aria-invalid=true]")?.scrollIntoView({ block: "center" });
   markSeated();
 }
 
-function unreachable() {
+export function unreachable() {
   const text = "No connection, so that has to wait. Bids and counts can still be entered.";
   const notice = element("p", { className: "notice error", role: "alert" }, text);
   if (dialog.open) {
@@ -27,7 +28,7 @@ function unreachable() {
   setTimeout(() => notice.remove(), 4000);
 }
 
-// `sent` resolves once this phone's own taps have landed, so that a sheet shows them.
+// `sent` says whether this phone's own taps have landed, since a sheet must show them.
 export function runSheets(sent, changed) {
   if (!dialog) return;
   addEventListener("click", async (event) => {
@@ -35,11 +36,19 @@ export function runSheets(sent, changed) {
     const link = event.target.closest("a[data-sheet]");
     if (!link || event.metaKey || event.ctrlKey) return;
     event.preventDefault();
-    await sent();
-    htmx.ajax("GET", link.href, { source: sheet, target: sheet }).catch(() => {});
+    document.body.classList.add("opening-sheet");
+    if (await sent()) await htmx.ajax("GET", link.href, { source: sheet, target: sheet }).catch(() => {});
+    else unreachable();
+    document.body.classList.remove("opening-sheet");
+  });
+  // Back closes a sheet. The step that it takes stays for the next sheet, and is skipped if unused.
+  addEventListener("popstate", ({ state }) => {
+    if (state?.sheet) return;
+    if (dialog.open) dialog.close();
+    else history.back();
   });
   sheet.addEventListener("htmx:afterSwap", show);
-  addEventListener("htmx:sendError", unreachable);
+  for (const failure of ["htmx:sendError", "htmx:timeout"]) addEventListener(failure, unreachable);
   addEventListener("sheet:done", () => {
     dialog.close();
     changed();

@@ -8,14 +8,14 @@ const IDLE_POLL_MS = 5000;
 const LONGEST_BACKOFF_MS = 8000;
 
 export class Sync {
-  // "offline", "trouble" (the server answered with an error), "shut out", "watching", or null.
+  // "offline", "trouble" (the server answered with an error), "shut out", or null.
   fault = null;
   #failures = 0;
   #active = Date.now();
   #stale = false;
   #wake = () => {};
 
-  // `screen` gives `pollUrl(stale)`, `ready()`, `show(answer)` and `report()`.
+  // `screen` gives `pollUrl(stale)`, `ready()`, `show(answer, asked)` and `report()`.
   constructor(outbox, screen) {
     Object.assign(this, { outbox, screen });
     for (const name of ["online", "pageshow", "storage"]) addEventListener(name, () => this.poke());
@@ -56,7 +56,7 @@ export class Sync {
 
   async #exchange(entry, cancelled) {
     const stale = this.#stale;
-    this.#stale = false;
+    if (!entry) this.#stale = false;
     let status, answer;
     try {
       const asked = entry ? this.outbox.send(entry) : call(this.screen.pollUrl(stale), { cancelled });
@@ -72,10 +72,13 @@ export class Sync {
       await this.screen.ready();
       if (entry) this.outbox.answered(entry, answer.plan.refusal);
       this.#active = Date.now();
-      this.screen.show(answer);
+      this.screen.show(answer, stale && !entry);
+    } else if (entry && status === 403) {
+      this.outbox.answered(entry, { message: "Your link no longer lets you score." });
+      this.poke({ stale: true });
+      return this.#settle(null);
     }
-    const faults = { 403: "watching", 404: "shut out" };
-    this.#settle(answer || status === 204 ? null : (faults[status] ?? "trouble"));
+    this.#settle(answer || status === 204 ? null : status === 404 ? "shut out" : "trouble");
   }
 
   #settle(fault) {

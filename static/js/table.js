@@ -4,21 +4,28 @@ import { fingersLifted } from "./fingers.js";
 import { drawNotices } from "./notices.js";
 import { Outbox } from "./outbox.js";
 import { asking, drawPad, nameOf } from "./pad.js";
-import { dealName, displaced, parts, project } from "./prompts.js";
-import { runSheets, sheetIsOpen } from "./sheets.js";
+import { dealName, displaced, openSlots, parts, project } from "./prompts.js";
+import { runSheets, sheetIsOpen, unreachable } from "./sheets.js";
 import { Sync } from "./sync.js";
 import "./typing.js";
 
 const SLOW_MS = 1500;
+const SHEET_WAITS_MS = 6000;
+// How long a thumb that was already on its way takes to land.
+const REACTION_MS = 700;
+
 const $ = (id) => document.getElementById(id);
 const { match, url, watching } = $("table").dataset;
 const outbox = watching === undefined ? new Outbox(match) : null;
 
 let plan = JSON.parse($("plan").textContent);
-// The seat or count that the scorer turned to, when it is not the next in order.
-let chosen = plan.ask;
-let nextGame = plan.next;
+// The seat or count that the scorer turned to, when it is not the next in order, and in which deal.
+let [chosen, chosenIn] = [plan.ask, plan.deal];
+// What the keypad is asking, and for a moment after another phone moved it on, what it was asking.
+let [question, formerly] = [null, null];
 let waitingSince = Date.now();
+// Someone who opens an old game means to see it. A big screen always shows the latest.
+const follows = !plan.next || !outbox;
 
 const waiting = () => outbox?.waiting ?? [];
 const sync = new Sync(outbox, { pollUrl, ready: fingersLifted, show, report });
@@ -27,15 +34,30 @@ function pollUrl(stale) {
   return `${url}?${new URLSearchParams({ v: stale ? "" : plan.stamp, ...(chosen && { ask: chosen }) })}`;
 }
 
+function readQuestion() {
+  if (!$("keypad")) return null;
+  const { deal, waits } = project(plan, waiting());
+  const keys = [...$("keypad").querySelectorAll("[name=value]")].map((key) => [key.id, key.value]);
+  return waits ? null : { deal, slot: asking(plan, deal, chosen).slot, values: Object.fromEntries(keys) };
+}
+
 function draw() {
-  if (plan.steps) drawPad(plan, project(plan, waiting()), chosen);
+  if (plan.steps && (waiting().length || !plan.over)) drawPad(plan, project(plan, waiting()), chosen);
   // An offer about this deal must not outlive taps that have moved on from it.
   if (waiting().length) $("notice")?.querySelector("[data-now]")?.remove();
+  question = plan.steps && readQuestion();
 }
 
 function report() {
-  drawNotices(outbox, sync.fault, Date.now() - waitingSince > SLOW_MS, changed);
+  drawNotices(outbox, plan, sync.fault, Date.now() - waitingSince > SLOW_MS, changed);
   if (sync.fault === "shut out") forgetPage();
+  if (follows && plan.next && !sync.fault && !sheetIsOpen() && !outbox?.entries.length) leaveFor(plan.next);
+}
+
+let leaving = false;
+function leaveFor(address) {
+  if (!leaving) location.assign(address);
+  leaving = true;
 }
 
 function changed() {
@@ -44,34 +66,52 @@ function changed() {
   sync.poke({ stale: true });
 }
 
-function keepingScroll(swap) {
+function swap(content) {
   const ledger = $("ledger");
   // The ledger is a reversed column, so it rests at 0 and follows new hands from there.
   const fromTop = ledger?.scrollTop < -1 && ledger.scrollHeight + ledger.scrollTop;
-  swap();
+  $("plan").replaceChildren(...content.getElementById("plan").childNodes);
+  const partials = [...content.querySelectorAll("[hx-swap-oob]")].map((part) => part.outerHTML);
+  htmx.swap($("table"), partials.join(""), { swapStyle: "none", settleDelay: 0 });
   if (fromTop) ledger.scrollTop = fromTop - ledger.scrollHeight;
 }
 
-function show({ content, plan: fresh }) {
-  if (fresh.release !== plan.release) return location.reload();
-  const before = plan;
-  plan = fresh;
-  if (chosen && !waiting().length) {
-    const { slot } = asking(plan, plan.deal, chosen);
-    const stillOpen = !plan.over && plan.steps && dealName(plan.deal) === dealName(chosenIn);
-    if (!stillOpen || displaced(plan.deal, slot) !== displaced(chosenIn, slot)) chosen = "";
-  }
-  const isCurrent = !waiting().length && chosen === plan.ask;
-  if (!isCurrent && $("keypad")) content.getElementById("pad").remove();
-  $("plan").replaceChildren(...content.getElementById("plan").childNodes);
-  const partials = [...content.querySelectorAll("[hx-swap-oob]")].map((part) => part.outerHTML);
-  keepingScroll(() => htmx.swap($("table"), partials.join(""), { swapStyle: "none", settleDelay: 0 }));
-  if (!isCurrent) draw();
-  if (!isCurrent && !waiting().length) sync.poke({ stale: true });
+function choiceStands() {
+  if (plan.over || !plan.steps || dealName(plan.deal) !== dealName(chosenIn)) return false;
+  const { slot } = asking(plan, plan.deal, chosen);
+  const isWanted = parts(slot).asks === "bid" || openSlots(plan, plan.deal).includes(slot);
+  return isWanted && displaced(plan.deal, slot) === displaced(chosenIn, slot);
+}
 
+function linger(old) {
+  formerly = old;
+  $("keypad").ariaDisabled = "true";
+  setTimeout(() => formerly === old && stopLingering(), REACTION_MS);
+}
+
+function stopLingering() {
+  formerly = null;
+  $("keypad")?.removeAttribute("aria-disabled");
+}
+
+// `asked` is true when this phone wanted the update, having just changed something itself.
+function show({ content, plan: fresh }, asked) {
+  if (fresh.release !== plan.release) return location.reload();
+  const [before, old, hadKeys] = [plan, formerly ?? question, Boolean($("keypad"))];
+  plan = fresh;
+  if (chosen && !waiting().length && !choiceStands()) chosen = "";
+  const isCurrent = !plan.steps || (!waiting().length && chosen === plan.ask);
+  if (!isCurrent && hadKeys) content.getElementById("pad").remove();
+  swap(content);
+  if (isCurrent) question = readQuestion();
+  else draw();
+  if (!isCurrent && !waiting().length && plan.stamp !== before.stamp) sync.poke({ stale: true });
+
+  const moved = old && question && (old.slot !== question.slot || dealName(old.deal) !== dealName(question.deal));
+  if (moved && !asked) linger({ ...old });
+  else stopLingering();
+  $("pad").classList.toggle("just-ended", plan.over && hadKeys);
   if (plan.announcement !== before.announcement) $("announcement").textContent = plan.announcement;
-  if (plan.next && plan.next !== nextGame && !sheetIsOpen() && !outbox?.entries.length) location.assign(plan.next);
-  nextGame = plan.next;
   settleIn();
 }
 
@@ -80,28 +120,33 @@ function settleIn() {
   if (outbox) keepPage(url);
 }
 
-let chosenIn = plan.deal;
+function tap({ deal, slot }, value) {
+  const { asks, who } = parts(slot);
+  const entry = `${nameOf(plan, deal, who)} ${asks} ${value}`;
+  const replaces = displaced(deal, slot);
+  const label = replaces && replaces !== value ? `Hand ${plan.handsBefore + deal.position}: ${entry}, not ${replaces}` : entry;
+  if (deal.entries[slot] !== value) outbox.add({ kind: "tap", deal: dealName(deal), slot, value, replaces, label });
+  $("ledger").scrollTop = 0;
+}
 
 function press(button) {
-  const { deal } = project(plan, waiting());
+  const meant = formerly?.values[button.id];
   if (!waiting().length) waitingSince = Date.now();
-  if (button.name === "ask") {
-    [chosen, chosenIn] = [button.value, deal];
-  } else if (button.name === "change") {
-    outbox.add({ kind: button.id, change: button.value });
-    chosen = "";
-  } else {
-    const { slot } = asking(plan, deal, chosen);
-    const { asks, who } = parts(slot);
-    const { value } = button;
-    const label = `${nameOf(plan, deal, who)} ${asks} ${value}`;
-    outbox.add({ kind: "tap", deal: dealName(deal), slot, value, replaces: displaced(deal, slot), label });
-    $("ledger").scrollTop = 0;
-    chosen = "";
-  }
+  if (meant) tap(formerly, meant);
+  else if (button.name === "change") outbox.add({ kind: button.id, change: button.value });
+  else if (button.name === "value") tap(question, button.value);
+  [chosen, chosenIn] = [button.name === "ask" && !meant ? button.value : "", question?.deal];
+  stopLingering();
   draw();
-  sync.poke({ stale: Boolean(chosen) });
+  sync.poke({ stale: !waiting().length });
   setTimeout(report, SLOW_MS + 50);
+}
+
+async function sent() {
+  const until = Date.now() + SHEET_WAITS_MS;
+  sync.poke();
+  while (waiting().length && navigator.onLine && Date.now() < until) await new Promise((resolve) => setTimeout(resolve, 30));
+  return !waiting().length || sync.fault === "shut out";
 }
 
 $("pad").addEventListener("click", (event) => {
@@ -110,16 +155,21 @@ $("pad").addEventListener("click", (event) => {
   event.preventDefault();
   press(button);
 });
-
-async function sent() {
-  while (waiting().length && !sync.fault) await new Promise((resolve) => setTimeout(resolve, 30));
-}
-
-runSheets(sent, () => sync.poke({ stale: true }));
+// On plain HTTP, a page that fails to load would take the table away with it.
+$("table").addEventListener("click", (event) => {
+  const isOffline = !navigator.onLine || sync.fault === "offline";
+  if (!outbox || !isOffline || !event.target.closest("a:not([data-sheet])")) return;
+  event.preventDefault();
+  unreachable();
+});
 document.addEventListener("visibilitychange", () => keepAwake(!plan.over));
 // Another tab of this phone has tapped, or has had a tap answered.
 addEventListener("storage", changed);
-if (waiting().length) draw();
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+runSheets(sent, () => sync.poke({ stale: true }));
+if (waiting().length || $("keys")?.hasAttribute("data-ahead")) draw();
+else question = readQuestion();
 report();
 settleIn();
 sync.run();

@@ -72,6 +72,56 @@ def test_taps_for_a_deal_that_was_redealt_are_held_for_the_scorer(two):  # noqa:
     other.sees("0 of 13 bid")
     other.press("Discard")
     assert other.waiting() == 0
+    other.press("Keep them")
+    other.press("Enter as hand 1")
+    one.sees("5 of 13 bid")
+
+
+def test_settling_a_clash_releases_the_taps_behind_it(two):  # noqa: F811
+    one, other = two
+    other.context.set_offline(True)
+    other.keys("Nil", 3, 4, 3, 1, 5, 2)
+    one.keys(1)
+    one.settle()
+    other.context.set_offline(False)
+    other.sees("You said nil")
+    one.asks("Ann & Cy took…")
+    other.press("Use nil")
+    one.has_totals(41 - 100 + 1, 61)
+    one.sees("2 of 13 bid")
+
+
+def test_a_tap_undone_and_redone_offline_still_shows_its_clash(two):  # noqa: F811
+    one, other = two
+    other.context.set_offline(True)
+    other.keys(5)
+    other.undo()
+    other.tap(other.page.locator("#redo"))
+    one.keys(4)
+    one.settle()
+    other.context.set_offline(False)
+    other.press("Use 5")
+    one.sees("5 of 13 bid")
+
+
+def test_a_win_is_undone_offline_and_leaving_the_table_has_to_wait(phone):
+    phone.start(target=60).keys(3, 3, 3, 3, 7)
+    phone.sees("Ann & Cy win")
+    phone.context.set_offline(True)
+    for name in ("Rematch", "Report", "Rules"):
+        phone.press(name)
+        phone.sees("that has to wait")
+    phone.undo()
+    phone.keys(6)
+    phone.context.set_offline(False)
+    phone.has_totals(60, 61)
+
+
+def test_a_sheet_that_hangs_does_not_block_the_next(phone):
+    phone.start().page.route("**/menu/", lambda route: None)
+    phone.press("More")
+    phone.press("Rules")
+    phone.sees("New to Spades?")
 
 
 def test_hands_past_an_unseen_win_are_kept_and_not_counted(phone):

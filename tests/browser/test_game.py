@@ -176,3 +176,30 @@ def test_the_first_load_is_50_kb_or_less(phone):
     phone.start()
     phone.page.wait_for_load_state("load")
     assert 20_000 < sum(sizes) <= 50_000
+
+
+@pytest.mark.parametrize("size", [(320, 568), (390, 844), (1280, 800)])
+def test_undo_stays_put_when_the_match_ends_and_a_stray_tap_starts_no_rematch(new_phone, size):
+    phone = new_phone(viewport=dict(zip(("width", "height"), size, strict=True))).start(target=60)
+    phone.keys(3, 3, 3, 3)
+    phone.sees("wins", "#keypad")
+    undo, key = phone.page.locator("#undo").bounding_box(), phone.key(7).bounding_box()
+    phone.keys(7)
+    phone.sees("Ann & Cy win", "#pad")
+    assert phone.page.locator("#undo").bounding_box() == pytest.approx(undo, abs=1)
+    under_finger = """([x, y]) => {
+      for (const animation of document.getAnimations()) animation.currentTime = 1000;
+      return document.elementFromPoint(x, y).tagName;
+    }"""
+    assert phone.page.evaluate(under_finger, [key["x"] + 20, key["y"] + 20]) not in ("BUTTON", "A")
+
+
+def test_back_closes_a_sheet_and_then_leaves_the_table(phone):
+    phone.start().press("Rules")
+    phone.sees("New to Spades?")
+    phone.page.evaluate("history.back()")
+    expect(phone.page.locator("dialog")).to_be_hidden()
+    phone.press("Rules")
+    phone.press("Back to the table")
+    phone.page.evaluate("history.back()")
+    phone.sees("In progress")

@@ -10,7 +10,7 @@ PAD = """() => {
     keys: each('#keypad > *', (key) => [key.firstChild?.textContent.trim(), key.value]),
     chips: each('#chips > *', (chip) => [chip.textContent, chip.value, chip.ariaCurrent]),
     text: each('#heading, #prompt, #status, #undo', (part) => part.textContent.trim()),
-    tools: each('#undo, #redo, #skip', (tool) => tool.hidden || tool.disabled || tool.value),
+    tools: each('#undo, #redo, #skip, #back', (tool) => tool.hidden || tool.disabled || tool.value),
   };
 }"""
 # The pad as drawn in the very task of the click, before any answer can have come.
@@ -43,7 +43,7 @@ def test_the_script_and_the_server_ask_the_same(phone, table, preset, bids_by, b
     for _ in range(45):
         counting = page.locator("#keypad.took").count()
         kinds = ["#key-0, #key-1, #key-2"] * 8 + ["#keypad button"] * 4 + ["#undo, #redo"] * 2
-        kinds += ["#skip"] if counting else ["#chips button"]
+        kinds += ["#skip", "#chips button"] if counting else ["#chips button", "#back"]
         buttons = page.query_selector_all(f":is({chance.choice(kinds)}):enabled:not([hidden])")
         if not buttons:
             continue

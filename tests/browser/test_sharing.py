@@ -65,7 +65,7 @@ def test_the_same_number_is_harmless_and_a_clash_shows_both(two):
     one.settle()
     other.keys(3, 4, 3)
     other.context.set_offline(False)
-    other.sees("Hand 1: another phone says Bo bid 2. You said 4.")
+    other.sees("Hand 1 already has “Bo bid 2”. You said 4.")
     one.sees("8 of 13 bid")
     other.press("Use 4")
     one.sees("10 of 13 bid")
@@ -81,7 +81,7 @@ def test_undo_never_takes_back_what_its_label_did_not_say(two):
     one.settle()
     other.undo()
     other.context.set_offline(False)
-    other.sees("Nothing was undone")
+    other.sees("“Ann bid 3” was not undone")
     other.sees("5 of 13 bid")
 
 
@@ -196,3 +196,54 @@ def test_polling_stops_when_hidden_slows_when_idle_and_backs_off(phone):
     page.route("**/?v=*", lambda route: route.abort())
     set_hidden(False)
     assert 2 <= polls_in(15) <= 6
+
+
+@pytest.mark.parametrize(("late", "said"), [(7, None), (8, "You said 8")])
+def test_a_tap_already_on_its_way_when_the_prompt_moves_goes_to_the_old_prompt(two, late, said):
+    one, other = two
+    one.keys(3, 3, 3, 3)
+    other.asks("Ann & Cy took…")
+    other.page.evaluate(
+        """(key) => new MutationObserver((_, observer) => {
+          if (!document.querySelector("#keypad.bid")) return;
+          observer.disconnect();
+          document.getElementById(`key-${key}`).click();
+        }).observe(document.getElementById("pad"), { childList: true })""",
+        late,
+    )
+    one.keys(7)
+    other.has_totals(61, 60)
+    other.sees(said) if said else other.settle()
+    other.sees("0 of 13 bid")
+
+
+def test_a_watcher_follows_the_rematch_once_their_sheet_is_closed(phone, new_phone):
+    watcher = joining(new_phone, phone.start(target=60).shared_link("To watch"))
+    watcher.press("Rules")
+    phone.keys(3, 3, 3, 3, 7)
+    phone.press("Rematch")
+    phone.has_totals(0, 0)
+    watcher.sees("Latest game", "#pad")
+    watcher.press("Back to the table")
+    watcher.page.wait_for_url(phone.page.url)
+
+
+def test_a_phone_that_may_no_longer_score_keeps_watching(phone, new_phone):
+    other = joining(new_phone, phone.start().shared_link("To watch"))
+    other.page.goto(phone.shared_link(of="Whole group"))
+    other.press(re.compile("^Ann & Cy"))
+    match = phone.page.url
+    for name in (
+        "All games",
+        "Group",
+        "See and replace links",
+        "Replace the scorer link",
+        "Replace",
+    ):
+        phone.press(name)
+    phone.sees("Replaced.")
+    other.keys(4)
+    other.sees("Your link no longer lets you score. Not entered: Ann bid 4.")
+    phone.page.goto(match)
+    phone.keys(3, 3, 3, 3, 7)
+    other.has_totals(61, 60)

@@ -35,16 +35,22 @@ NEARLY = {"score": 459, "bags": 9}
     ("values", "fields", "sentences"),
     [
         ([], {}, []),
+        ([], {"starts": [500, 500]}, []),
+        ([], {"preset": "tournament"}, ["10 or more wins", "a side under 4 is out"]),
         ([4, 2, 2, 3], {"starts": [NEARLY, 100]}, ["exactly 6 wins", "one more bag costs 100"]),
         ([4, 2, 2, 3], {"starts": [450, 100]}, ["6 or more wins"]),
-        ([4, 2, 2, 3], {"starts": [{"score": 450, "bags": 7}, 100]}, ["6 to 8 wins"]),
+        (
+            [4, 2, 2, 3],
+            {"starts": [{"score": 450, "bags": 7}, 100]},
+            ["6 to 8 wins", "taking 9 costs 100 in bags"],
+        ),
         ([3, 2, 2, 3], {"starts": [100, 460]}, ["set Bo & Di or they win"]),
-        ([3, 2, 3], {"starts": [100, 450]}, ["3, made exactly, wins"]),
-        ([], {"starts": [450, 400]}, ["5 between you, made exactly, reaches 500"]),
+        ([3, 2, 3], {"starts": [100, 450]}, ["bid 3 and make it with no bags to win"]),
+        ([], {"starts": [450, 400]}, ["bid 5 together and make it with no bags to reach 500"]),
         # Bo & Di could still bid enough to finish higher, so a win cannot be promised.
-        ([2, 3], {"starts": [450, 400]}, ["3, made exactly, reaches 500"]),
+        ([2, 3], {"starts": [450, 400]}, ["bid 3 and make it with no bags to reach 500"]),
         # 5 would reach 500 too, but Ann & Cy's 6 would then finish higher.
-        ([3, 1, 3], {"starts": [460, 450]}, ["7, made exactly, wins"]),
+        ([3, 1, 3], {"starts": [460, 450]}, ["bid 7 and make it with no bags to win"]),
         ([], {"preset": "cookout", "starts": [{"sets": 2}]}, ["one more set and you are out"]),
         ([], {"starts": [0, 100]}, ["you may go blind"]),
         ([], {"starts": [0, 99]}, []),
@@ -178,7 +184,24 @@ def check_may_go_blind(setup, deal, who, claim, endings):
     assert not any("blind" in reason for _, reason in sheet.rows[0].irregular)
 
 
+def check_count_costs(setup, deal, who, claim, endings):
+    count, cost = claim.numbers
+    for tricks, sheet in endings:
+        paid = [
+            -line.points for line in scores(sheet, who.side).lines if line.kind == "bag penalty"
+        ]
+        assert tricks[who] != count or paid == [cost]
+
+
+def check_too_few_is_out(setup, deal, who, claim, endings):
+    for _, sheet in endings:
+        if scores(sheet, who.side).taken < claim.numbers[0] and sheet.result and sheet.result.out:
+            assert sheet.result.out[who.side]
+
+
 CHECKS = {
+    "count costs": check_count_costs,
+    "too few is out": check_too_few_is_out,
     "counts win": check_counts_win,
     "set them": check_set_them,
     "bid wins": check_bid_wins,

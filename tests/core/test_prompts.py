@@ -87,3 +87,11 @@ def test_a_new_nil_asks_for_its_own_count():
 
 def test_a_nil_in_a_team_bid_asks_for_the_partners_bid():
     assert corrected(([6, 6], [7, 6]), "bid.0.0", "nil") == AskNumber(Slot.parse("bid.0.2"), 13)
+
+
+def test_a_nil_corrected_mid_hand_goes_back_to_the_teams_count():
+    setup, deal = game().setup, Deal(1, 3)
+    for value in ("nil", "3", "4", "3", "2"):
+        deal = enter(setup, deal, open_slots(setup, deal)[0], value)
+    deal = enter(setup, deal, Slot.parse("bid.0.0"), "2")
+    assert (deal.tricks, str(open_slots(setup, deal)[0])) == ({}, "took.0")

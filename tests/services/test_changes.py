@@ -35,12 +35,12 @@ def test_two_phones_fill_different_seats(table):
     assert table.card.game.open_deal.entries == {"bid.0.0": "3", "bid.1.3": "2"}
 
 
-def test_the_same_number_twice_is_harmless_and_one_undo_takes_it_back(table):
+def test_the_same_number_twice_is_harmless_and_so_is_undoing_the_second(table):
     second = someone()
     table.tap("1.0", "bid.0.0", "nil")
     table.tap("1.0", "bid.0.0", 0, author=second)
     changes.undo(table.match, someone(), second.request)
-    assert table.card.game.deals == ()
+    assert table.card.game.open_deal.entries == {"bid.0.0": "nil"}
 
 
 def test_the_other_teams_matching_count_is_harmless(table):
@@ -51,7 +51,7 @@ def test_the_other_teams_matching_count_is_harmless(table):
 
 def test_a_clash_keeps_the_first_until_the_second_names_it(table):
     table.tap("1.0", "bid.0.0", 3)
-    with pytest.raises(Clash, match=r"another phone says Ann bid 3\. You said 4"):
+    with pytest.raises(Clash, match=r"already has “Ann bid 3”\. You said 4"):
         table.tap("1.0", "bid.0.0", 4)
     assert table.card.game.open_deal.entries == {"bid.0.0": "3"}
     table.tap("1.0", "bid.0.0", 4, replaces="3")
@@ -76,7 +76,7 @@ def test_undo_takes_back_only_what_it_named(table):
     mine = someone()
     table.tap("1.0", "bid.0.0", 3, author=mine)
     table.tap("1.0", "bid.1.1", 2)
-    with pytest.raises(Stale, match="Nothing was undone"):
+    with pytest.raises(Stale, match="“Ann bid 3” was not undone"):
         changes.undo(table.match, someone(), mine.request)
     assert len(table.card.game.open_deal.bids) == 2
 

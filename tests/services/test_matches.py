@@ -2,10 +2,11 @@ import pytest
 from django.db import IntegrityError
 
 from games.core.errors import Impossible
+from games.core.hands import Adjustment
 from games.core.scoring import Standing
 from games.models import Bid, Link, Match, Player, Round, Seat, Team, TricksTaken
 from games.screens import ledger
-from games.services import matches, rulesets, seating
+from games.services import hands, matches, rulesets, seating
 from games.services.changes import Stale
 from tests.table import Table, someone
 
@@ -170,3 +171,20 @@ def test_the_database_refuses_what_must_never_be_stored(table, row):
     table.keys(3)
     with pytest.raises(IntegrityError):
         row(Round.objects.get()).save()
+
+
+def test_an_adjustment_in_an_unfinished_hand_counts_when_the_match_is_ended(table):
+    hands.adjust(table.keys(*HAND).match, someone(), "2.0", Adjustment(0, -50))
+    matches.end(table.match, someone(), "ended")
+    assert (table.totals, table.match.winner) == ((11, 60), 1)
+
+
+def test_a_match_ended_before_any_score_is_abandoned(table):
+    matches.end(table.match, someone(), "ended")
+    assert table.card.match.status == "abandoned"
+
+
+def test_a_tie_at_the_target_is_explained(group):
+    table = Table(group, target=60).keys(3, 3, 3, 4, 6)
+    hands.adjust(table.match, someone(), "1.0", Adjustment(0, 10))
+    assert ledger.entries(table.card)[0].notes[-1] == "Tied for the lead, so play goes on"

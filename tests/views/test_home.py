@@ -126,3 +126,18 @@ def test_the_failed_nil_choice_scores_one_hand_each_way(client):
         "Are ignored: −140",
     ):
         assert way in text
+
+
+@pytest.mark.parametrize(("table", "tricks"), [("3x1", 18), ("2x2", None)])
+def test_a_trick_count_is_carried_over_only_to_the_same_table(group, owner, table, tricks):
+    Table(group, "3x1", tricks_per_hand=18)
+    assert "Like Classic. Tricks in a hand: 18." in text_of(owner.get("/"))
+    owner.post("/start/", {"table": table, "rules": "last"})
+    assert Match.objects.latest("pk").rules["tricks_per_hand"] == tricks
+
+
+def test_a_minimum_that_no_bid_could_meet_is_refused(client):
+    sent = CLASSIC | {"custom": "yes", "rule-board": "14", "rule-target": "1,000"}
+    assert client.post("/start/", sent).context["form"].errors == {
+        "board": ["A hand has only 13 tricks."]
+    }
