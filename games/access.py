@@ -40,6 +40,10 @@ class Phone:
     def groups(self) -> list[Group]:
         return list(dict.fromkeys(link.group for link in self.links if link.match is None))
 
+    @property
+    def owned_group(self) -> Group | None:
+        return next((link.group for link in self.links if link.role == Role.OWNER), None)
+
     def role_in(self, group: Group) -> Role | None:
         roles = [link.role for link in self.links if link.group == group and link.match is None]
         return Role(max(roles)) if roles else None

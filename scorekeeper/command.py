@@ -1,6 +1,7 @@
 """The `scorekeeper` command, which is also `manage.py`."""
 
 import os
+import signal
 import sys
 
 from django.core.exceptions import ImproperlyConfigured
@@ -23,4 +24,7 @@ def main() -> None:
         __import__(os.environ["DJANGO_SETTINGS_MODULE"])
     except ImproperlyConfigured as error:
         sys.exit(str(error))
+    if sys.argv[1:2] != ["serve"]:
+        # So that `export_matches | head` ends quietly, as other commands do.
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     execute_from_command_line(sys.argv)

@@ -16,6 +16,7 @@ from games.views import (
     stats,
     table,
     tonight,
+    transfer,
 )
 
 match_patterns = [
@@ -67,6 +68,10 @@ group_patterns = [
     path("players/<int:pk>/", people.player, name="player"),
     path("players/<int:pk>/edit/", people.edit_player, name="edit_player"),
     path("teams/<int:pk>/", people.team, name="team"),
+    path("transfer/", transfer.transfer, name="transfer"),
+    path("export/", transfer.export, name="export"),
+    path("imports/<int:pk>/", transfer.review, name="import"),
+    path("imports/<int:pk>/step/", transfer.step, name="import_step"),
     path("group/", groups.group, name="group"),
     path("share/", sharing.share_group, name="share_group"),
     path("links/", groups.links, name="links"),
@@ -85,6 +90,8 @@ urlpatterns = [
     path("new/", home.new_group, name="new_group"),
     path("groups/", groups.switch, name="groups"),
     path("join/<str:token>", sharing.join, name="join"),
+    path("template-by-<slug:rows>.csv", transfer.template, name="import_template"),
+    path("import/", transfer.begin, name="begin_import"),
     path("open/", sharing.paste, name="paste"),
     path("manifest.webmanifest", app.manifest, name="manifest"),
     path("service-worker.js", app.service_worker, name="service_worker"),

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from games.core.deals import Deal, Who
-from games.core.errors import Impossible
+from games.core.errors import Impossible, ImpossibleHand
 from games.core.game import Game, Setup
 from games.core.hands import Bid, Hand, check_bid, check_count
 from games.core.rules import MOST_HANDS, Rules
@@ -28,7 +28,7 @@ def check_deal(setup: Setup, deal: Deal, *, must_be_finished: bool = False) -> N
         if must_be_finished or setup.is_finished(deal) or _all_given(setup, deal.tricks):
             _check_finished(setup, deal)
     except Impossible as cause:
-        raise Impossible(f"Hand {setup.number(deal)}: {cause}") from None
+        raise ImpossibleHand(deal.position, setup.number(deal), cause) from None
 
 
 def _check_entries(setup: Setup, deal: Deal) -> None:

@@ -1,6 +1,7 @@
 """The match document: one JSON object that holds a whole match. docs/formats.md describes it."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Sequence
 from datetime import date as Date
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -16,7 +17,7 @@ from pydantic import (
 
 from games.core.checks import check_deal, check_game
 from games.core.deals import Deal, Who, read_entries
-from games.core.errors import Impossible, explain
+from games.core.errors import Impossible, ImpossibleHand, explain
 from games.core.game import Ending, EndingKind, Game, Setup, TricksBy
 from games.core.hands import Adjustment, Bid
 from games.core.names import NAME_LENGTH, NOTE_LENGTH, tidy
@@ -25,11 +26,8 @@ from games.core.scoring import Standing
 from games.core.table import TABLES, Table, table_for
 from games.core.voice import Voice
 
-FORMAT = 1
 MOST_TOTAL = 1_000_000
 YEARS = range(1930, 2200)
-
-T = TypeVar("T")
 
 
 DateT = TypeVar("DateT", bound=Date)
@@ -167,9 +165,10 @@ class Document(_Part):
     def voice(self) -> Voice:
         return Voice.of(self.table, self.players, [side.name or "" for side in self.sides])
 
-    def to_game(self) -> Game:
+    @property
+    def setup(self) -> Setup:
         table = self.table
-        setup = Setup(
+        return Setup(
             self.rules,
             table.code,
             tuple(range(table.seats) if self.seating is None else self.seating),
@@ -181,9 +180,11 @@ class Document(_Part):
             self.played_on_from,
             self._ending(),
         )
-        game = Game(setup)
+
+    def to_game(self) -> Game:
+        game = Game(setup := self.setup)
         check_game(game)
-        if any(each.seat >= table.seats for each in self.substitutes):
+        if any(each.seat >= setup.table.seats for each in self.substitutes):
             raise Impossible("A substitute has no seat at this table.")
         parts: list[HandPart | UnfinishedPart] = [*self.hands]
         parts += [self.unfinished] if self.unfinished else []
@@ -217,7 +218,7 @@ def _read_deal(setup: Setup, blank: Deal, part: HandPart | UnfinishedPart) -> De
         else:
             bids, tricks = read_entries(part.entries)
     except Impossible as cause:
-        raise Impossible(f"Hand {setup.number(blank)}: {cause}") from None
+        raise ImpossibleHand(blank.position, setup.number(blank), cause) from None
     return Deal(
         blank.position,
         blank.dealer if part.dealer is None else part.dealer,
@@ -255,53 +256,13 @@ def _count(value: Any) -> int:
     return value
 
 
-def game_fields(game: Game) -> dict[str, Any]:
-    """The fields of a document that a game gives. People and dates are the caller's to add."""
-    setup = game.setup
-    fields: dict[str, Any] = {
-        "format": FORMAT,
-        "rules": setup.rules.model_dump(),
-        "rules_name": setup.rules_name,
-        "sides": [
-            {"start": start._asdict()} if start != Standing() else {} for start in setup.starts
-        ],
-        "seating": list(setup.seating),
-        "first_dealer": setup.first_dealer,
-        "tricks_by": setup.tricks_by,
-        "hands_before": setup.hands_before,
-        "hands": [
-            {"bids": _by_side(setup, _plain_bids(deal)), "tricks": _by_side(setup, deal.tricks)}
-            | deal_fields(deal)
-            for deal in game.finished_deals
-        ],
-    }
-    if setup.played_on_from:
-        fields["played_on_from"] = setup.played_on_from
-    if len(game.deals) > len(game.finished_deals):
-        fields["unfinished"] = {"entries": game.open_deal.entries} | deal_fields(game.open_deal)
-    if ending := setup.ending:
-        result = {"kind": ending.kind, "winner": ending.winner, "totals": list(ending.totals)}
-        fields["result"] = {key: value for key, value in result.items() if value not in (None, [])}
-    return fields
-
-
-def deal_fields(deal: Deal) -> dict[str, Any]:
-    rare = {
-        "redeals": deal.redeals,
-        "reneges": list(deal.reneges),
-        "adjustments": [each._asdict() for each in deal.adjustments],
-    }
-    return {"dealer": deal.dealer} | {key: value for key, value in rare.items() if value}
-
-
-def _plain_bids(deal: Deal) -> dict[Who, int | str]:
-    return {who: bid.tricks if bid.kind == "number" else str(bid) for who, bid in deal.bids.items()}
-
-
-def _by_side(setup: Setup, given: Mapping[Who, T]) -> list[T | list[T]]:
-    return [
-        given[setup.whole(side)]
-        if setup.whole(side) in given
-        else [given[who] for who in setup.partners(side)]
-        for side in range(setup.table.sides if given else 0)
-    ]
+def split_documents(text: str) -> list[tuple[int, str]]:
+    """Each document with its line. One document, or a list of them, may also be laid out freely."""
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    try:
+        whole = json.loads(text)
+    except (ValueError, RecursionError):
+        return lines
+    if isinstance(whole, list) and whole and all(isinstance(each, dict) for each in whole):
+        return [(number, json.dumps(each)) for number, each in enumerate(whole, 1)]
+    return [(lines[0][0], text)]

@@ -7,6 +7,14 @@ class Impossible(ValueError):
     """Input that no real game could produce. The message is written for a player."""
 
 
+class ImpossibleHand(Impossible):
+    """`position` counts recorded hands from 1, and `number` is what the players call this one."""
+
+    def __init__(self, position: int, number: int, cause: Impossible) -> None:
+        super().__init__(f"Hand {number}: {cause}")
+        self.position = position
+
+
 def explain(error: ValidationError) -> str:
     """Pydantic's first complaint, with the place named as a player would count it."""
     first = error.errors()[0]

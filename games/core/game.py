@@ -110,18 +110,18 @@ class Game:
         return self.deal(len(self.finished_deals) + 1)
 
     def deal(self, position: int) -> Deal:
-        return self.deals[position - 1] if position <= len(self.deals) else self._blank(position)
+        return self.deals[position - 1] if position <= len(self.deals) else self.blank(position)
 
     def with_deal(self, deal: Deal) -> "Game":
         earlier, later = self.deals[: deal.position - 1], self.deals[deal.position :]
-        if not later and deal == self._blank(deal.position):
+        if not later and deal == self.blank(deal.position):
             return Game(self.setup, earlier)
         return Game(self.setup, (*earlier, deal, *later))
 
     def with_setup(self, **changes: Any) -> "Game":
         return Game(replace(self.setup, **changes), self.deals)
 
-    def _blank(self, position: int) -> Deal:
+    def blank(self, position: int) -> Deal:
         if position == 1:
             return Deal(1, self.setup.first_dealer)
         return Deal(position, self.setup.left_of(self.deals[position - 2].dealer)[0])

@@ -1,5 +1,8 @@
 """What the commands that use the database share."""
 
+import sys
+from contextlib import nullcontext
+from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
@@ -52,3 +55,12 @@ def link_url(group: Group, role: Role, origin: str = "") -> str:
     """`origin` defaults to where `serve` listens when given no options."""
     origin = origin or f"http://{network.lan_address() or 'localhost'}:{DEFAULT_PORT}"
     return origin.removesuffix("/") + reverse("join", args=[groups.link_for(group, role).token])
+
+
+def read_bytes(file: str, most: int = -1) -> bytes:
+    """`-` is standard input."""
+    try:
+        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as source:
+            return source.read(most)
+    except OSError as error:
+        raise CommandError(f"Cannot read {file}: {error.strerror}.") from None

@@ -1,5 +1,6 @@
 from games.models.changes import Change
 from games.models.groups import Group, Link, Player, Role, RuleSet, Team
+from games.models.imports import Import, ImportStep
 from games.models.matches import Match, Seat, Side
 from games.models.rounds import Bid, Round, TricksTaken
 
@@ -7,6 +8,8 @@ __all__ = [
     "Bid",
     "Change",
     "Group",
+    "Import",
+    "ImportStep",
     "Link",
     "Match",
     "Player",

@@ -49,7 +49,8 @@ class Match(models.Model):
     note = models.CharField(max_length=NOTE_LENGTH, blank=True)
     shows_outlook = models.BooleanField(default=True)
     deleted = models.BooleanField(default=False)
-    # Written by an import that has not finished, and so unseen.
+    source = models.ForeignKey("Import", models.SET_NULL, null=True, related_name="matches")
+    # Unseen, because its import has not finished or is being undone.
     staged = models.BooleanField(default=False)
 
     rules = models.JSONField()

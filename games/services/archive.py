@@ -7,11 +7,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from games import models
-from games.core.document import Document, game_fields
+from games.core.document import Document
 from games.core.errors import Impossible
 from games.core.game import Game
 from games.core.names import name_key
 from games.core.rules import title_of
+from games.core.writing import game_fields
 from games.models import Group, Match, Round, Seat, Side, Team
 from games.models.matches import new_key
 from games.services import players, rows, summaries, teams
@@ -42,6 +43,29 @@ def _named_lineup(document: Document) -> dict[tuple[int, int], str | None]:
     return dict(sorted(lineup.items()))
 
 
+Prepared = tuple[Scorecard, list[Side], list[Seat]]
+
+
+@transaction.atomic
+def write(prepared: Sequence[Prepared]) -> list[Match]:
+    matches = Match.objects.bulk_create(card.match for card, _, _ in prepared)
+    Side.objects.bulk_create(side for _, sides, _ in prepared for side in sides)
+    Seat.objects.bulk_create(seat for _, _, seats in prepared for seat in seats)
+    deals = [(card.match, deal) for card, _, _ in prepared for deal in card.game.deals]
+    rounds = Round.objects.bulk_create(
+        Round(match=match, position=deal.position, **rows.round_fields(deal))
+        for match, deal in deals
+    )
+    dealt = [(round_.pk, deal) for round_, (_, deal) in zip(rounds, deals, strict=True)]
+    models.Bid.objects.bulk_create(
+        row for pk, deal in dealt for row in rows.bid_rows(pk, deal, deal.bids)
+    )
+    models.TricksTaken.objects.bulk_create(
+        row for pk, deal in dealt for row in rows.trick_rows(pk, deal, deal.tricks)
+    )
+    return matches
+
+
 class Archivist:
     """Stores checked documents in one group, remembering the players and teams that it meets."""
 
@@ -51,27 +75,13 @@ class Archivist:
         self._teams: dict[object, Team | None] = {}
 
     def store(self, documents: Sequence[Document]) -> list[Match]:
-        # Scoring is done first, so that the transaction holds the write lock only to write.
-        prepared = [self._prepare(document) for document in documents]
-        with transaction.atomic():
-            matches = Match.objects.bulk_create(card.match for card, _, _ in prepared)
-            Side.objects.bulk_create(side for _, sides, _ in prepared for side in sides)
-            Seat.objects.bulk_create(seat for _, _, seats in prepared for seat in seats)
-            deals = [(card.match, deal) for card, _, _ in prepared for deal in card.game.deals]
-            rounds = Round.objects.bulk_create(
-                Round(match=match, position=deal.position, **rows.round_fields(deal))
-                for match, deal in deals
-            )
-            dealt = [(round_.pk, deal) for round_, (_, deal) in zip(rounds, deals, strict=True)]
-            models.Bid.objects.bulk_create(
-                row for pk, deal in dealt for row in rows.bid_rows(pk, deal, deal.bids)
-            )
-            models.TricksTaken.objects.bulk_create(
-                row for pk, deal in dealt for row in rows.trick_rows(pk, deal, deal.tricks)
-            )
-        return matches
+        return write(self.prepare(documents))
 
-    def _prepare(self, document: Document) -> tuple[Scorecard, list[Side], list[Seat]]:
+    def prepare(self, documents: Sequence[Document]) -> list[Prepared]:
+        """The scoring, done apart so that the write lock is held only to write."""
+        return [self._prepare(document) for document in documents]
+
+    def _prepare(self, document: Document) -> Prepared:
         game = document.to_game()
         game = game.with_setup(rules_name=document.rules_name or _rules_name(game))
         lineup = tuple(
@@ -159,7 +169,9 @@ def document_fields(card: Scorecard) -> dict[str, Any]:
     starters = people.names_at(1)
     for side, part in enumerate(fields["sides"]):
         names = starters[side :: table.sides]
-        known_by_name = people.teams[side] and not any(summaries.rosters(card)[side])
+        known_by_name = (
+            people.teams[side] and not any(names) and not any(summaries.rosters(card)[side])
+        )
         part["players"] = [] if known_by_name else names
         if people.team_names[side]:
             part["name"] = people.team_names[side]
@@ -173,8 +185,11 @@ def document_fields(card: Scorecard) -> dict[str, Any]:
         "id": match.uid,
         "date": match.night.isoformat(),
         "played_at": match.played_at.isoformat(),
-        "series": match.series,
-        "game": match.game,
     }
-    rare = {"note": match.note, "substitutes": substitutes}
+    rare = {
+        "series": match.series,
+        "game": match.game > 1 and match.game,
+        "note": match.note,
+        "substitutes": substitutes,
+    }
     return about | fields | {key: value for key, value in rare.items() if value}

@@ -8,12 +8,13 @@ from random import Random
 
 from games.core.checks import behind_leader
 from games.core.deals import Deal, Slot
-from games.core.document import Document, game_fields
+from games.core.document import Document
 from games.core.game import Game, Setup
 from games.core.prompts import enter, open_slots
 from games.core.replay import Sheet, replay
 from games.core.rules import PRESETS
 from games.core.table import TABLES, TWO_PAIRS
+from games.core.writing import game_fields
 from games.models import Group
 from games.services import archive, groups
 

@@ -14,7 +14,8 @@ from django_htmx.middleware import HtmxDetails
 from games import access
 from games.access import Membership, Visit
 from games.core.errors import Impossible
-from games.models import Role
+from games.models import Group, Role
+from games.services import groups
 from games.services.changes import Author
 from games.services.scoring import Scorecard, current_scorecard
 from games.services.snapshots import fingerprint
@@ -38,6 +39,15 @@ def author(request: HttpRequest) -> Author:
 
 def seen(request: HttpRequest) -> str:
     return request.POST.get("seen", "")
+
+
+def own_group(request: HttpRequest) -> Group:
+    """The phone's own group, which is made if it has none."""
+    phone = access.phone_of(request)
+    if (group := phone.owned_group) is None:
+        group = groups.create()
+        phone.remember(groups.link_for(group, Role.OWNER))
+    return group
 
 
 def open_card(

@@ -84,9 +84,9 @@ def _page(
 def start(request: HttpRequest, group: int | None = None) -> HttpResponse:
     phone = access.phone_of(request)
     apart = "apart" in request.POST
-    if group is None and not apart:
-        # The page was shown before this phone had a group. It may have one by now.
-        group = next((each.pk for each in phone.groups if phone.role_in(each) == Role.OWNER), None)
+    if group is None and not apart and phone.owned_group:
+        # The page was shown before this phone had a group.
+        group = phone.owned_group.pk
     member = access.membership(request, group, Role.SCORER) if group else None
     form = _setup_form(member.group if member else None, request.POST)
     if not form.is_valid():

@@ -74,7 +74,16 @@ def test_the_other_pages(small):
     phone.press("Customise")
     phone.sees("House rules")
     check(phone)
-    for path in ("", "group/", "share/", "links/", "links/replace/", "rules/new/", "delete/"):
+    for path in (
+        "",
+        "group/",
+        "transfer/",
+        "share/",
+        "links/",
+        "links/replace/",
+        "rules/new/",
+        "delete/",
+    ):
         phone.page.goto(group + path)
         check(phone)
     for path in ("/groups/", "/open/", "/m/none/"):

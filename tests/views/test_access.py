@@ -9,6 +9,8 @@ from django.urls import URLResolver, get_resolver, reverse
 from games.core.rules import Rules
 from games.models import Link, Match, Role
 from games.services import groups, matches, rulesets
+from games.services.transfer import imports
+from games.services.transfer.options import Options
 from scorekeeper.logs import Formatter
 from tests.table import Table, holder, text_of
 
@@ -73,6 +75,12 @@ ROWS = {
     "player": (MEMBERS, NO),
     "edit_player": (GROUP_SCORERS, GROUP_SCORERS),
     "team": (MEMBERS, GROUP_SCORERS),
+    "transfer": (MEMBERS, GROUP_SCORERS),
+    "export": (MEMBERS, NO),
+    "import": (GROUP_SCORERS, GROUP_SCORERS),
+    "import_step": (NO, GROUP_SCORERS),
+    "import_template": (ANYONE, NO),
+    "begin_import": (NO, ANYONE),
     "answer_prompt": (NO, GROUP_OWNER),
     "group_home": (MEMBERS, NO),
     "group_start": (NO, GROUP_SCORERS),
@@ -98,7 +106,11 @@ def addresses(resolver=None, needs=()):
 
 def children(group, table):
     """A row of the group's for each address that names one."""
+    source = imports.draft(group, "Secret.csv", b"Date,A,B,A,B\n2024-01-01,Secret,Bo,5,3")
+    imports.preview(source, Options())
     return {
+        "import": source.pk,
+        "import_step": source.pk,
         "rule_set": rulesets.save(group, "Ours", Rules()).pk,
         "player": group.players.get(name="Secret").pk,
         "edit_player": group.players.get(name="Secret").pk,
@@ -125,7 +137,13 @@ def cast(group):
         "other match": [groups.link_for(group, Role.SCORER, elsewhere.match)],
         "stranger": [],
     }
-    values = {"key": table.match.key, "group": group.pk, "position": 1, "incident": 0}
+    values = {
+        "key": table.match.key,
+        "group": group.pk,
+        "position": 1,
+        "incident": 0,
+        "rows": "hand",
+    }
     values["token"] = groups.link_for(groups.create(), Role.WATCHER).token
     return table, links, values, children(group, table)
 

@@ -1,16 +1,17 @@
 import json
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from games.core.document import Document
+from games.core.document import Document, split_documents
 from games.core.errors import Impossible
 from games.core.game import Game
 from games.core.replay import Sheet, replay
 from games.core.voice import Voice, count_of, figure, signed
+from games.management.base import read_bytes
+from games.services.transfer.files import decode
 
 
 class Command(BaseCommand):
@@ -23,9 +24,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: str, as_json: bool, **options: Any) -> None:
         refused = False
-        for number, line in enumerate(_read(file).split("\n"), 1):
-            if not line.strip():
-                continue
+        for number, line in split_documents(_read(file)):
             try:
                 document = Document.read(line)
                 game = document.to_game()
@@ -48,12 +47,9 @@ class Command(BaseCommand):
 
 def _read(file: str) -> str:
     try:
-        data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
-        return data.decode(json.detect_encoding(data))
-    except OSError as error:
-        raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise CommandError(f"{file} is not JSON text: save it as UTF-8.") from None
+        return decode(read_bytes(file))
+    except Impossible as cause:
+        raise CommandError(str(cause)) from None
 
 
 def _as_json(sheet: Sheet) -> str:

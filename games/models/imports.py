@@ -1,0 +1,39 @@
+"""A file on its way in."""
+
+from django.db import models
+from django.utils import timezone
+
+from games.models.groups import Group
+
+
+class Import(models.Model):
+    class Status(models.TextChoices):
+        DRAFT = "draft", "Not confirmed"
+        WRITING = "writing", "Importing"
+        DONE = "done", "Imported"
+        UNDOING = "undoing", "Being undone"
+
+    group = models.ForeignKey(Group, models.CASCADE, related_name="imports")
+    name = models.CharField(max_length=100)
+    # The file is kept only until it is confirmed, to be read again with other options.
+    data = models.BinaryField(default=bytes)
+    options = models.JSONField(default=dict)
+    preview = models.JSONField(default=dict)
+    # Rises with each reading, so that a confirmation is of the preview that was seen.
+    reading = models.PositiveIntegerField(default=0)
+    status = models.CharField(max_length=8, choices=Status, default=Status.DRAFT)
+    total = models.PositiveIntegerField(default=0)
+    changed_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class ImportStep(models.Model):
+    """A few checked match documents, one a line, still to be written."""
+
+    source = models.ForeignKey(Import, models.CASCADE, related_name="steps")
+    documents = models.TextField()
+
+    def __str__(self) -> str:
+        return f"Step {self.pk}"

@@ -1,0 +1,219 @@
+"""A group's matches as JSON Lines, CSV or a workbook. None holds a link."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Iterator
+from datetime import date
+from typing import Any
+
+from games.core.names import as_cell
+from games.core.table import TABLES
+from games.models import Group, Match
+from games.services.archive import document_fields, every_scorecard
+from games.services.scoring import Scorecard
+from games.services.transfer import match_rows
+from games.services.transfer.sheets import ID_PREFIX
+
+Cell = str | int | date | None
+
+FORMATS = {
+    "jsonl": "application/jsonl",
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+_RESULTS: dict[str, str] = {
+    Match.Status.FINISHED: match_rows.FINISHED,
+    Match.Status.FORFEIT: match_rows.FORFEIT,
+    Match.Status.ABANDONED: match_rows.ABANDONED,
+    Match.Status.PLAYING: match_rows.IN_PLAY,
+}
+_IN_COLUMNS = ("format", "id", "date", "sides", "hands", "note", "rules_name")
+
+TEMPLATES: dict[str, list[list[Cell]]] = {
+    "match": [
+        ["Date", "Team 1", "Team 2", "Score 1", "Score 2", "Note"],
+        [date(2025, 3, 14), "Ann & Cy", "Bo & Di", 512, 340, "Sides can be players"],
+        [date(2025, 3, 14), "Aces", "Kings", -60, 503, "or team names"],
+        [date(2025, 3, 21), "Aces", "Kings", 1, 0, "1 to 0 is a forfeit"],
+    ],
+    "hand": [
+        [
+            "Date",
+            "Game",
+            "Hand",
+            "Team 1",
+            "Team 2",
+            "Bid 1",
+            "Bid 2",
+            "Tricks 1",
+            "Tricks 2",
+            "Total 1",
+            "Total 2",
+        ],
+        [date(2025, 3, 14), 1, 1, "Ann & Cy", "Bo & Di", 7, 5, 8, 5, 71, 50],
+        [date(2025, 3, 14), 1, 2, "Ann & Cy", "Bo & Di", "Nil + 6", "4 + 4", "0 + 6", 7, 231, -30],
+        [
+            date(2025, 3, 14),
+            1,
+            3,
+            "Ann & Cy",
+            "Bo & Di",
+            "8 + Nil",
+            "BN + 4",
+            "8 + 0",
+            "1 + 4",
+            411,
+            -189,
+        ],
+        [date(2025, 3, 14), 1, 4, "Ann & Cy", "Bo & Di", 9, 3, 9, 4, 501, -158],
+    ],
+}
+
+
+def export(group: Group, file_format: str, rows: str) -> Iterator[bytes]:
+    if file_format == "jsonl":
+        return (f"{_compact(document_fields(card))}\n".encode() for card in every_scorecard(group))
+    return as_file(_sheet(group, by_hand=rows == "hand"), file_format)
+
+
+def _compact(fields: dict[str, Any]) -> str:
+    return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
+
+
+def _sheet(group: Group, *, by_hand: bool) -> Iterator[list[Cell]]:
+    codes = group.matches.shown().values_list("table", flat=True).distinct()
+    sides = max((TABLES[code].sides for code in codes), default=2)
+    size = max((TABLES[code].side_size for code in codes), default=2)
+
+    def each_side(*labels: str) -> list[Cell]:
+        return [label.format(side) for side in range(1, sides + 1) for label in labels]
+
+    names = each_side("Team {}", *(f"Team {{}} player {place}" for place in range(1, size + 1)))
+    numbers = (
+        ["Hand", *each_side("Bid {}", "Tricks {}", "Total {}")]
+        if by_hand
+        else each_side("Score {}")
+    )
+    yield [
+        "Date",
+        *names,
+        *numbers,
+        "Result",
+        "Winner",
+        "Table",
+        "Rules",
+        "Note",
+        "Match ID",
+        *["Details"] * by_hand,
+    ]
+
+    def padded(values: list[Cell], width: int) -> list[Cell]:
+        return values + [None] * (width - len(values))
+
+    for card in every_scorecard(group):
+        match, fields = card.match, document_fields(card)
+        people = [
+            cell
+            for side in fields["sides"]
+            for cell in padded([side.get("name"), *side["players"]], size + 1)
+        ]
+        winner = None if match.winner is None else f"Team {match.winner + 1}"
+        about = [
+            _RESULTS[match.status],
+            winner,
+            card.setup.table.title,
+            match.rules_name,
+            match.note,
+            ID_PREFIX + match.uid,
+        ]
+        for figures, details in _hands(card, fields) if by_hand else [(_totals(card), [])]:
+            yield [
+                match.night,
+                *padded(people, len(names)),
+                *padded(figures, len(numbers)),
+                *about,
+                *details,
+            ]
+
+
+def _totals(card: Scorecard) -> list[Cell]:
+    return [
+        None if card.match.status == Match.Status.FORFEIT else total for total in card.sheet.totals
+    ]
+
+
+def _hands(card: Scorecard, fields: dict[str, Any]) -> Iterator[tuple[list[Cell], list[Cell]]]:
+    """A match with no hands still gets a row. What has no column goes under Details."""
+    about = {name: value for name, value in fields.items() if name not in _IN_COLUMNS}
+    if any(starts := [side.get("start", {}) for side in fields["sides"]]):
+        about["starts"] = starts
+    if not fields["hands"]:
+        yield (
+            [None, *(cell for total in _totals(card) for cell in (None, None, total))],
+            [_compact({"match": about})],
+        )
+    counted = card.sheet.rows
+    for place, hand in enumerate(fields["hands"]):
+        figures: list[Cell] = [card.setup.hands_before + place + 1]
+        for side, tricks in enumerate(hand["tricks"]):
+            total = counted[place].scores[side].after.score if place < len(counted) else None
+            figures += [_typed(hand["bids"][side]) if hand["bids"] else None, _typed(tricks), total]
+        incidents = {name: value for name, value in hand.items() if name not in ("bids", "tricks")}
+        details = {
+            part: value
+            for part, value in {"match": place == 0 and about, "hand": incidents}.items()
+            if value
+        }
+        yield figures, [_compact(details) if details else None]
+
+
+def _typed(value: int | str | list[int | str]) -> Cell:
+    """Partners are joined by a plus, since a spreadsheet would take 3/4 for a date."""
+    if isinstance(value, list):
+        return " + ".join(str(each).capitalize() for each in value)
+    return value.capitalize() if isinstance(value, str) else value
+
+
+def as_file(rows: Iterable[list[Cell]], file_format: str) -> Iterator[bytes]:
+    return _csv(rows) if file_format == "csv" else _workbook(rows)
+
+
+def _csv(rows: Iterable[list[Cell]]) -> Iterator[bytes]:
+    # Without the mark, Excel reads UTF-8 as the local code page.
+    out = io.StringIO()
+    out.write("\N{BYTE ORDER MARK}")
+    writer = csv.writer(out)
+    for row in rows:
+        writer.writerow(as_cell(cell) if isinstance(cell, str) else cell for cell in row)
+        if out.tell() > io.DEFAULT_BUFFER_SIZE:
+            yield out.getvalue().encode()
+            out.truncate(out.seek(0))
+    yield out.getvalue().encode()
+
+
+def _workbook(rows: Iterable[list[Cell]]) -> Iterator[bytes]:
+    import openpyxl
+    from openpyxl.cell import WriteOnlyCell
+
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet("Spades")
+    sheet.freeze_panes = "A2"
+    # A date in a column of the default width shows as ####.
+    sheet.column_dimensions["A"].width = 12
+
+    def text(value: str) -> Any:
+        """openpyxl would take text that begins with = for a formula, and #N/A for an error."""
+        cell = WriteOnlyCell(sheet, value)
+        cell.data_type, cell.quotePrefix = "s", True
+        return cell
+
+    for row in rows:
+        sheet.append(
+            [
+                text(cell) if isinstance(cell, str) and cell.startswith(tuple("=#+-@")) else cell
+                for cell in row
+            ]
+        )
+    book.save(out := io.BytesIO())
+    yield out.getvalue()

@@ -1,0 +1,66 @@
+"""What the person importing can settle, and what they are told."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from games.core.document import Document
+from games.core.errors import Impossible
+
+
+@dataclass(frozen=True)
+class Options:
+    """Blank means "work it out"."""
+
+    dates: str = ""
+    sides: str = ""
+    partners: str = ""
+    sheet: str = ""
+    columns: tuple[str, ...] = ()
+    # The rules for a sheet of hands: which were chosen, their values, and another target.
+    preset: str = "classic"
+    rules: dict[str, Any] = field(default_factory=dict)
+    rules_name: str = ""
+    target: int | None = None
+    skip_problems: bool = False
+
+    @property
+    def scoring(self) -> dict[str, Any]:
+        """As fields of a match document."""
+        rules = self.rules | ({"target": self.target} if self.target else {})
+        return {"rules": rules, "rules_name": self.rules_name}
+
+
+CHOICES = {
+    "dates": {
+        "day-first": "Day first: 03/04 is 3 April",
+        "month-first": "Month first: 03/04 is March 4",
+    },
+    "sides": {"teams": "Team names", "players": "Players’ names"},
+    "partners": {
+        "across": "First with third, as round a table",
+        "beside": "First with second",
+        "solo": "Nobody: each plays alone",
+    },
+}
+
+
+class Ambiguous(Impossible):
+    """The file can be read in more than one way. `option` is the one that settles it."""
+
+    def __init__(self, message: str, option: str) -> None:
+        super().__init__(message)
+        self.option = option
+
+
+class Remark(NamedTuple):
+    row: int
+    text: str
+
+
+@dataclass
+class Found:
+    """A problem keeps a match out. A notice is for the reader to check."""
+
+    documents: list[Document] = field(default_factory=list)
+    problems: list[Remark] = field(default_factory=list)
+    notices: list[Remark] = field(default_factory=list)

@@ -1,0 +1,15 @@
+// Imports: a file that is too large is refused before it is sent, and a long one steps itself.
+import "./page.js";
+
+addEventListener("change", ({ target }) => {
+  if (!target.dataset.most) return;
+  const most = Number(target.dataset.most);
+  target.setCustomValidity(target.files[0]?.size > most ? `The file is over the limit of ${most / 2 ** 20} MB. Split it in two.` : "");
+  target.reportValidity();
+});
+
+addEventListener("submit", ({ submitter }) => {
+  if (submitter?.dataset.busy) submitter.textContent = submitter.dataset.busy;
+});
+
+document.querySelector("[data-continues]")?.submit();
