@@ -1,5 +1,6 @@
 """The `scorekeeper` command, which is also `manage.py`."""
 
+import io
 import os
 import signal
 import sys
@@ -12,6 +13,10 @@ from scorekeeper import data_folder
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "scorekeeper.settings")
+    for stream in (sys.stdout, sys.stderr):
+        # Names and exports are UTF-8, whatever the locale of a cron job or a service may be.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     if sys.argv[1:2] != ["score"]:
         try:
             data_folder.prepare()

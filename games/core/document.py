@@ -1,6 +1,7 @@
 """The match document: one JSON object that holds a whole match. docs/formats.md describes it."""
 
 import json
+import re
 from collections.abc import Sequence
 from datetime import date as Date
 from typing import Annotated, Any, Literal, TypeVar
@@ -258,7 +259,9 @@ def _count(value: Any) -> int:
 
 def split_documents(text: str) -> list[tuple[int, str]]:
     """Each document with its line. One document, or a list of them, may also be laid out freely."""
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    lines = [
+        (number, line) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1) if line.strip()
+    ]
     try:
         whole = json.loads(text)
     except (ValueError, RecursionError):

@@ -16,7 +16,7 @@ class Bid(NamedTuple):
     @classmethod
     def parse(cls, value: object) -> "Bid":
         """From its spelling in a match document or on a key: 4, "4", "nil", "blind 7"."""
-        text = str(value)
+        text = " ".join(str(value).lower().split())
         if text in ("nil", "blind nil"):
             return NIL if text == "nil" else BLIND_NIL
         if found := re.fullmatch(r"(blind )?(-?[0-9]{1,6})", text):

@@ -39,5 +39,5 @@ def split_players(text: str) -> list[str]:
 
 def plain_number(text: str) -> str:
     """ "−1,200" as "-1200". A comma is dropped only where it can be nothing but thousands."""
-    text = re.sub(r"\A[−–—‐‑-]\s*", "-", text.strip())
+    text = re.sub(r"\A[−–—‐‑-]\s*", "-", unicodedata.normalize("NFKC", text).strip())
     return re.sub(r"[,\s]", "", text) if re.fullmatch(r"[-+]?\d{1,3}([,\s]\d{3})+", text) else text

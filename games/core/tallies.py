@@ -66,6 +66,8 @@ def seat_tally(setup: Setup, rows: Sequence[Row], seat: int) -> Tally:
         _add_nils(tally, row, side, seat // setup.table.sides)
         if taken is not None:
             tally.update(counts=1, taken=taken)
+        if taken is not None and bid is not None and bid.is_nil(setup.rules):
+            tally.update({"nil counts": 1, "nil taken": taken})
         if bid is not None and not bid.is_nil(setup.rules):
             tally.update(bids=1, bid=bid.tricks)
             if taken is not None:

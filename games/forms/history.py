@@ -1,10 +1,11 @@
 """Looking back: filters, a match's date and note, and results entered without hands."""
 
 import json
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 from django import forms
+from django.utils import timezone
 
 from games.core.document import MOST_TOTAL, YEARS, Document
 from games.core.errors import Impossible
@@ -17,6 +18,7 @@ from games.services import history, players, teams
 from games.services.scoring import Scorecard
 
 MOST_SIDES = 6
+_GUEST = "guest"
 
 
 class DateField(forms.DateField):
@@ -77,8 +79,8 @@ class VersusForm(Form):
         super().__init__(*args, **kwargs)
         self.names = dict(choices)
         self.fields |= {
-            "one": _pick("One", "Choose", choices),
-            "other": _pick("Against", "Choose", choices),
+            "one": _pick("Compare", "Choose", choices),
+            "other": _pick("With", "Choose", choices),
         }
 
     def clean(self) -> None:
@@ -91,6 +93,13 @@ class VersusForm(Form):
 class DetailsForm(Form):
     night = DateField(label="Date")
     note = note_field()
+
+    def clean_night(self) -> date:
+        night: date = self.cleaned_data["night"]
+        # A day's grace, since it may already be tomorrow where the table is.
+        if night > timezone.localdate() + timedelta(days=1):
+            raise forms.ValidationError("That date has not come yet.")
+        return night
 
 
 def _score_field(label: str, **kwargs: Any) -> NumberField:
@@ -124,7 +133,7 @@ class ResultForm(DetailsForm):
 
     def __init__(self, group: Group, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, initial={"night": group.tonight}, **kwargs)
-        self.teams = teams.known(group)
+        self.group, self.teams, self.players = group, teams.known(group), players.known(group)
         for side in range(MOST_SIDES):
             typing = {
                 "list": "sides",
@@ -139,8 +148,10 @@ class ResultForm(DetailsForm):
             )
             self.fields[f"score{side}"] = _score_field(f"Score {side + 1}")
         self.fields["how"] = _how_field([f"Side {side + 1}" for side in range(MOST_SIDES)])
-        self.fields["are_teams"] = forms.BooleanField(
-            label="The sides are team names, not players", required=False
+        self.fields["singles"] = forms.ChoiceField(
+            label="A single name is",
+            choices=[("", "Work it out"), ("teams", "A team"), ("players", "A solo player")],
+            required=False,
         )
 
     @property
@@ -165,6 +176,10 @@ class ResultForm(DetailsForm):
         fields = {
             "id": uid,
             "date": data["night"].isoformat(),
+            # Entered on the night, it comes after the games already played.
+            "played_at": timezone.now().isoformat()
+            if data["night"] == self.group.tonight
+            else None,
             "note": data["note"],
             "sides": [self._side(text) for text in typed],
             "result": {"kind": ending.kind, "winner": ending.winner, "totals": ending.totals},
@@ -176,9 +191,16 @@ class ResultForm(DetailsForm):
             (each for each in self.teams if name_key(each.name) == name_key(text)), None
         ):
             return {"name": team.name, "players": [player.name for player in team.players.all()]}
-        return (
-            {"name": text} if self.cleaned_data["are_teams"] else {"players": split_players(text)}
-        )
+        names, singles = split_players(text), self.cleaned_data["singles"]
+        known = {player.key for player in self.players} | {_GUEST}
+        are_known = all(name_key(name) in known for name in names)
+        if singles == "teams" and not (are_known and len(names) > 1):
+            return {"name": text}
+        if len(names) == 1 and not are_known and not singles:
+            raise Impossible(
+                f"{text} is new here. Choose whether a single name is a team or a player."
+            )
+        return {"players": [None if name_key(name) == _GUEST else name for name in names]}
 
 
 class CorrectResultForm(CardForm):

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from games.core.rules import Rules
 from games.core.scoring import Standing
 from games.core.voice import count_of, figure
-from games.services.scoring import Scorecard
+from games.services.scoring import Scorecard, players_at
+from games.services.summaries import holders
 
 _MOST_PIPS = 12
 
@@ -71,7 +72,7 @@ def heading(card: Scorecard) -> tuple[str, str]:
     rules = card.setup.rules
     goal = f"to {rules.target}" if rules.target else ""
     if card.sheet.result:
-        return "Final", goal
+        return "Final", "" if card.setup.is_result_only else goal
     hand = f"Hand {card.setup.number(card.game.open_deal)}"
     return (f"{hand}/{rules.hand_limit}" if rules.hand_limit else hand), goal
 
@@ -82,3 +83,15 @@ def announcement(card: Scorecard) -> str:
     totals = ", ".join(f"{name} {figure(total)}" for name, total in sides)
     result = card.sheet.result
     return f"{card.voice.verdict(result)}. {totals}" if result else totals
+
+
+def reason(card: Scorecard) -> str:
+    """Why the match ended, and whose result it is where that is not who finished it."""
+    seats = zip(holders(card), players_at(card.people.lineup), strict=True)
+    credited = [
+        card.people.names[holder] for holder, finisher in seats if holder and holder != finisher
+    ]
+    aside = f" It counts for {' and '.join(credited)}, by hands played." if credited else ""
+    return card.voice.reason(card.setup, card.sheet) + (
+        aside if card.match.winner is not None else ""
+    )

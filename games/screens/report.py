@@ -7,7 +7,7 @@ from django.utils.dateformat import format as format_date
 from games.core import tallies
 from games.core.scoring import Score
 from games.core.voice import figure
-from games.screens import charts, ledger
+from games.screens import board, charts, ledger
 from games.services.scoring import Scorecard, Sitting
 from games.services.summaries import seat_fields
 
@@ -34,7 +34,7 @@ def report(card: Scorecard) -> dict[str, Any]:
             f"Hand {swing.hand} swung it most: {swing.points} points to {voice.sides[swing.to]}."
         )
     verdict = voice.verdict(sheet.result) if sheet.result else "In play"
-    reason = voice.reason(card.setup, sheet)
+    reason = board.reason(card)
     return {
         "verdict": verdict,
         "reason": reason,
@@ -119,7 +119,7 @@ def _summary(card: Scorecard, outcome: str, swung: str) -> str:
     match = card.match
     sides = sorted(zip(card.voice.sides, card.sheet.totals, strict=True), key=lambda side: -side[1])
     scores = (
-        []
+        [" v ".join(card.voice.sides)]
         if match.status == match.Status.FORFEIT
         else [f"{name}: {figure(total)}" for name, total in sides]
     )

@@ -56,7 +56,7 @@ def result_figures(profile: Profile) -> list[Figure]:
         Figure(
             "Streak",
             f"{outcome.title()} {length}" if length else "–",
-            f"best: won {record.best_streak[0]}",
+            f"best: won {record.best_streak[0]}" if record.best_streak[0] else "",
         ),
     ]
 
@@ -64,7 +64,12 @@ def result_figures(profile: Profile) -> list[Figure]:
 def hand_figures(tally: Tally, words: Words) -> list[Figure]:
     return [
         _average("Average bid", tally["bid"], tally["bids"], "bid"),
-        _average(words.fill("{Trick}s a hand"), tally["taken"], tally["counts"], "hand"),
+        _average(
+            words.fill("{Trick}s a hand"),
+            tally["taken"] - tally["nil taken"],
+            tally["counts"] - tally["nil counts"],
+            "hand",
+        ),
         _rate("Contracts made", tally["made"], tally["contracts"], "none bid"),
         _average(words.fill("{Bag}s a hand"), tally["bags"], tally["hands bid"], "hand"),
         Figure(

@@ -43,10 +43,10 @@ def next_games(card: Scorecard, night: Sequence[Result], here: Sequence[Player])
         ratings = Ratings(results.load(results.counted(card.match.group)), "player")
         fairest = tonight.fairest(ratings, list(names), table.side_size)
         odds = ", about " + " to ".join(f"{chance:.0%}" for chance in fairest.chances)
-        options = [
-            option("Rotate partners", tonight.rotated(night, list(names), table.side_size)),
-            option("Fairest teams", fairest.sides, odds),
-        ]
+        rotated = tonight.rotated(night, list(names), table.side_size)
+        options = [option("Rotate partners", rotated), option("Fairest teams", fairest.sides, odds)]
+        if rotated == fairest.sides:
+            options = [options[1]._replace(title="Rotate partners: also the fairest")]
     return {
         "options": options,
         "same": " v ".join(card.voice.sides),

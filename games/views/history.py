@@ -11,7 +11,7 @@ from games.access import Membership
 from games.forms.history import FilterForm, ResultForm
 from games.models import Match, Role
 from games.screens.lists import listed
-from games.services import archive, history, players
+from games.services import archive, history
 from games.views.common import author, form_status, group_page, posted, saved
 
 
@@ -51,7 +51,7 @@ def add_result(request: HttpRequest, group: int) -> HttpResponse:
         ),
     ):
         return redirect("report", added[0].key)
-    known = [*map(str, form.teams), *(player.name for player in players.regulars(member.group))]
+    known = [*map(str, form.teams), *(player.name for player in form.players if not player.retired)]
     return group_page(
         request, member, "history", "add_result", {"form": form, "known": known}, form_status(form)
     )

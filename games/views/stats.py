@@ -15,7 +15,7 @@ from games.services.stats import feats, results, rivals, standings
 from games.services.stats.results import By, Play
 from games.views.common import group_page
 
-_MOST_CHARTED = 5
+_MOST_CHARTED = 4
 _MOST_MEETINGS = 10
 
 
@@ -45,7 +45,7 @@ def leaderboard(request: HttpRequest, group: int) -> HttpResponse:
         # A league of teams known only by their names would otherwise open on an empty page.
         by = "team"
     play = "all" if by == "team" else play
-    form = DatesForm(request.GET)
+    form = DatesForm(request.GET if when == "dates" else None)
     first, last = _period(member.group, when, form)
     lines, ratings = standings.standings(member.group, by, play, first, last)
     charted = [(line.name, ratings.history[line.pk]) for line in lines if line.rating is not None]

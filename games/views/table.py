@@ -132,7 +132,7 @@ def _context(visit: Visit, card: Scorecard, ask: str, view: str) -> dict[str, An
     if result:
         context |= {
             "verdict": card.voice.verdict(result),
-            "reason": card.voice.reason(card.setup, card.sheet),
+            "reason": board.reason(card),
             "following": following,
             "can_play_on": bool(matches.higher_targets(card)),
             "can_resume": matches.can_resume(card),

@@ -23,6 +23,6 @@ def next_game(request: HttpRequest, key: str) -> HttpResponse:
         except Impossible as cause:
             messages.error(request, str(cause))
             return leave_for(request, visit.match.get_absolute_url())
-    night = tonight.played_with(card.match)
-    form = HereForm(players.regulars(visit.match.group), tonight.present(night), request.GET)
+    night = tonight.played_with(card)
+    form = HereForm(players.regulars(visit.match.group), tonight.present(card, night), request.GET)
     return sheet(request, visit, "next_game", 200, form=form, **next_games(card, night, form.here))

@@ -14,7 +14,7 @@ def test_a_night_of_changing_teams_reaches_the_stats(phone):
     phone.sees("Sitting out: Di.")
     phone.page.get_by_role("checkbox", name="Cy").tap()
     expect(phone.page.get_by_text("Sitting out")).to_have_count(0)
-    phone.press(re.compile("^Fairest teams"))
+    phone.press(re.compile("[Ff]airest"))
     phone.sees("Ed", "#board")
     phone.press("All games")
     phone.press("Stats")

@@ -16,7 +16,7 @@ FINE = ([6, 6], [7, 6])
         (([14, 6], [7, 6]), {}, "Hand 2: A bid of 14"),
         (([-1, 6], [7, 6]), {}, "Hand 2: A bid of -1"),
         (([5.5, 6], [7, 6]), {}, "Hand 2: “5.5” is not a bid"),
-        (([True, 6], [7, 6]), {}, "Hand 2: “True” is not a bid"),
+        (([True, 6], [7, 6]), {}, "Hand 2: “true” is not a bid"),
         (([6, 6], [6.5, 6.5]), {}, "Hand 2: “6.5” is not a count"),
         (([6, 6], [14, -1]), {}, "Hand 2: Taking 14"),
         (([6, None], [7, 6]), {}, "Hand 2: Some bids are missing"),

@@ -60,7 +60,7 @@ def test_a_players_figures(group, history):
         "Win rate": ("50%", "3 of 6"),
         "Streak": ("Lost 1", "best: won 1"),
         "Average bid": ("6.5", "over 2 bids"),
-        "Tricks a hand": ("4.7", "over 3 hands"),
+        "Tricks a hand": ("7.0", "over 2 hands"),
         "Contracts made": ("75%", "3 of 4"),
         "Bags a hand": ("1.0", "over 4 hands"),
         "Bag penalties": ("1", "in 4 hands"),
@@ -110,7 +110,7 @@ def test_a_best_partner_and_a_toughest_opponent_take_five_matches(group, history
 
 
 def test_ratings_skip_forfeits_and_guests(group, history):
-    model = PlackettLuce()
+    model = PlackettLuce(sigma=25 / 6, beta=25 / 3)
     ann, bo, cy, di = (model.rating() for _ in range(4))
     (ann, cy), (bo, di) = model.rate([[ann, cy], [bo, di]])
     (bo, di), (ann, cy) = model.rate([[bo, di], [ann, cy]])

@@ -3,12 +3,13 @@ from datetime import UTC, date, datetime
 import pytest
 
 from games.models import Match, Player
+from games.screens.board import reason
 from games.screens.tonight import next_games, series_line
-from games.services import groups, matches, players
+from games.services import groups, matches, players, seating
 from games.services.scoring import scorecard
 from games.services.stats import tonight
 from tests.history import scores, store
-from tests.table import Table
+from tests.table import Table, someone
 
 
 def finish(table, took=7):
@@ -24,8 +25,11 @@ def options(table, *extra):
     for name in extra:
         players.named(table.match.group, name)
     card = table.card
-    offered = next_games(card, tonight.played_with(card.match), list(Player.objects.all()))
-    return {each.title: each for each in offered["options"]}, offered["sitting_out"]
+    offered = next_games(card, tonight.played_with(card), list(Player.objects.all()))
+    return {
+        "Rotate partners": offered["options"][0],
+        "Fairest teams": offered["options"][-1],
+    }, offered["sitting_out"]
 
 
 def partnerships(option):
@@ -85,3 +89,24 @@ def test_a_new_time_zone_moves_played_games_but_not_typed_dates(group):
 def test_a_rematch_of_teams_known_only_by_name_keeps_them(group):
     match = store(group, "2024-03-02", ({"name": "Aces"}, {"name": "Kings"}), result=scores(1, 2))
     assert scorecard(matches.rematch(match)).people.teams == scorecard(match).people.teams
+
+
+def test_a_substitute_is_here_and_a_no_show_is_not(group):
+    table = Table(group, target=100)
+    finish(table)
+    seating.substitute(table.match, someone(), table.seen, 0, "Ed")
+    finish(table)
+    store(
+        group,
+        str(group.tonight),
+        (["Zed", "Yan"], ["Bo", "Di"]),
+        result={"kind": "forfeit", "winner": 1},
+    )
+    here = tonight.present(table.card, tonight.played_with(table.card))
+    assert sorted(player.name for player in Player.objects.filter(pk__in=here)) == [
+        "Bo",
+        "Cy",
+        "Di",
+        "Ed",
+    ]
+    assert "counts for Ann" in reason(table.card)

@@ -10,9 +10,11 @@ from games.services.transfer.reading import read
 from games.services.transfer.sheets import Known
 from tests.transfer.files import outcomes, workbook
 
-CLEAN = ("Date,Team 1,Team 2,Score 1,Score 2\n"
-"2024-03-04,Zoë & Cy,Bo & Di,512,-40\n"
-"2024-03-24,Bo & Di,Zoë & Cy,1200,300\n")
+CLEAN = (
+    "Date,Team 1,Team 2,Score 1,Score 2\n"
+    "2024-03-04,Zoë & Cy,Bo & Di,512,-40\n"
+    "2024-03-24,Bo & Di,Zoë & Cy,1200,300\n"
+)
 MEANT = [
     ("2024-03-04", ("Zoë & Cy", "Bo & Di"), (512, -40), 0),
     ("2024-03-24", ("Bo & Di", "Zoë & Cy"), (1200, 300), 0),
@@ -42,6 +44,8 @@ def dated(first, second):
         .replace("Bo & Di", "Bo/Di"),
         CLEAN.replace("-40", "−40").replace("1200", '"1,200"').replace("512", "512.00"),
         CLEAN.replace("-40", "(40)"),
+        CLEAN.replace("512", "５１２").replace("1200", "1.2E+03"),
+        "\n".join(",".join(line.split(",")[::-1]) for line in CLEAN.splitlines()),
         CLEAN.partition("\n")[2],
         dated("4/3/2024", "24/3/2024"),
         dated("3/4/24", "3/24/24"),
@@ -51,20 +55,20 @@ def dated(first, second):
         dated("45355", "45375"),
         CLEAN.replace("Team 1,Team 2,Score 1,Score 2", "Home,Away,Home,Away"),
         "When,Home,Away,Away pts,Home pts,Venue\n"
-"2024-03-04,Zoë & Cy,Bo & Di,-40,512,Hall\n"
-"2024-03-24,Bo & Di,Zoë & Cy,300,1200,Hall",
+        "2024-03-04,Zoë & Cy,Bo & Di,-40,512,Hall\n"
+        "2024-03-24,Bo & Di,Zoë & Cy,300,1200,Hall",
         "Date,Player 1,Player 2,Score,Player 3,Player 4,Score\n"
-"2024-03-04,Zoë,Cy,512,Bo,Di,-40\n"
-"2024-03-24,Bo,Di,1200,Zoë,Cy,300",
+        "2024-03-04,Zoë,Cy,512,Bo,Di,-40\n"
+        "2024-03-24,Bo,Di,1200,Zoë,Cy,300",
         "Date,North,East,South,West,NS,EW\n"
-"2024-03-04,Zoë,Bo,Cy,Di,512,-40\n"
-"2024-03-24,Bo,Zoë,Di,Cy,1200,300",
+        "2024-03-04,Zoë,Bo,Cy,Di,512,-40\n"
+        "2024-03-24,Bo,Zoë,Di,Cy,1200,300",
         "Date,Winners,Losers,Score\n"
-"2024-03-04,Zoë & Cy,Bo & Di,512 to -40\n"
-"2024-03-24,Bo & Di,Zoë & Cy,1200-300",
+        "2024-03-04,Zoë & Cy,Bo & Di,512 to -40\n"
+        "2024-03-24,Bo & Di,Zoë & Cy,1200-300",
         "Game,Date,Us,Them,Us score,Them score,Winner\n"
-"1,2024-03-04,Zoë & Cy,Bo & Di,512,-40,Us\n"
-"2,2024-03-24,Bo & Di,Zoë & Cy,1200,300,Di & Bo",
+        "1,2024-03-04,Zoë & Cy,Bo & Di,512,-40,Us\n"
+        "2,2024-03-24,Bo & Di,Zoë & Cy,1200,300,Di & Bo",
         workbook(
             Notes=[["Read me"]],
             Scores=[
@@ -132,8 +136,7 @@ def test_a_single_name_is_a_team_unless_the_group_knows_better():
 
 def test_forfeits_and_a_winner_without_the_highest_score():
     data = "Date,Home,Away,Home,Away,Winner\n"
-"2024-03-04,Aces,Kings,0,1,\n"
-"2024-03-04,Aces,Kings,90,200,aces"
+    data += "2024-03-04,Aces,Kings,0,1,\n2024-03-04,Aces,Kings,90,200,aces"
     assert [
         (each.result.kind, each.result.winner) for each in read(data.encode(), Options()).documents
     ] == [

@@ -1,9 +1,10 @@
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from django.utils import timezone
 
 from games.models import Match, Player, Team
 from games.services import archive, samples
@@ -47,7 +48,9 @@ def test_a_bad_filter_is_explained(group, watcher):
 
 def add(client, group, **fields):
     return client.post(
-        reverse("add_result", args=[group.pk]), {"night": "2024-05-01"} | fields, follow=True
+        reverse("add_result", args=[group.pk]),
+        {"night": "2024-05-01", "singles": "players"} | fields,
+        follow=True,
     )
 
 
@@ -67,7 +70,7 @@ def add(client, group, **fields):
             "Ann & Cy win",
         ),
         (
-            {"side0": "Salt & Pepper", "side1": "Aces", "are_teams": "on", "how": "forfeit 1"},
+            {"side0": "Salt & Pepper", "side1": "Aces", "singles": "teams", "how": "forfeit 1"},
             "Aces win",
         ),
         (
@@ -150,3 +153,31 @@ def test_query_counts_stay_flat_as_history_grows(group, history, owner):
 def test_empty_pages_say_what_will_appear(group, owner):
     for name in ("history", "leaderboard", "partners", "records", "players", "versus", "deleted"):
         assert 'class="empty"' in owner.get(reverse(name, args=[group.pk])).text, name
+
+
+@pytest.mark.parametrize(
+    ("fields", "said"),
+    [
+        ({"side0": "Aces", "singles": ""}, "Aces is new here"),
+        ({"night": "2190-01-01"}, "That date has not come yet"),
+        ({"side0": "Ann & Guest"}, "Ann & South win"),
+    ],
+)
+def test_a_result_is_not_guessed_at(group, scorer, fields, said):
+    usual = {"side0": "Ann & Cy", "side1": "Bo & Di", "score0": 5, "score1": 3}
+    assert said in text_of(add(scorer, group, **usual | fields))
+
+
+def test_a_result_entered_on_the_night_comes_after_the_games_played(group, table, scorer):
+    Match.objects.update(played_at=timezone.now() - timedelta(seconds=1))
+    add(
+        scorer,
+        group,
+        night=group.tonight,
+        side0="Ann & Cy",
+        side1="Bo & Di",
+        singles="teams",
+        how="forfeit 0",
+    )
+    assert listed(scorer, group)[0][1] == table.match
+    assert Team.objects.count() == 2

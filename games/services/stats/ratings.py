@@ -10,11 +10,14 @@ from games.services.stats.results import By, Result
 
 START = 1000
 _POINTS_A_UNIT = 40
+# Half and twice the library's defaults. The cards decide much of a game of Spades, and with the
+# defaults one good night outweighs a year's record.
+_DOUBT, _LUCK = 25 / 6, 25 / 3
 
 
 class Ratings:
     def __init__(self, results: Iterable[Result], by: By) -> None:
-        self._model = PlackettLuce()
+        self._model = PlackettLuce(sigma=_DOUBT, beta=_LUCK)
         self._now: dict[int, PlackettLuceRating] = defaultdict(self._model.rating)
         # Each rating as it stood at the end of each night played.
         self.history: dict[int, dict[date, int]] = defaultdict(dict)

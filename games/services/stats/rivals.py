@@ -31,7 +31,8 @@ def opponents(played: Iterable[Result], by: By, pk: int) -> dict[int, Record]:
             continue
         mine = result.place(own)
         for side, entrant in enumerate(result.sides):
-            if side != own:
+            # Two sides that both lost by forfeit never met.
+            if side != own and not (result.forfeit and result.winner not in (side, own)):
                 theirs = result.place(side)
                 outcome = "won" if mine < theirs else "lost" if mine > theirs else "tied"
                 for other in entrant.ids(by):

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from games.models import Match, Player
-from games.services.scoring import Scorecard
+from games.services.scoring import Scorecard, players_at
 from games.services.stats import results
 from games.services.stats.ratings import Ratings
 from games.services.stats.results import Result
@@ -30,18 +30,31 @@ def series_score(card: Scorecard) -> list[int]:
     return wins
 
 
-def played_with(match: Match) -> list[Result]:
-    """That night's results, and its series' if that began on an earlier one."""
-    matches = match.group.matches.counted()
-    return results.load(matches.filter(night=match.night) | matches.filter(series=match.series))
+def played_with(card: Scorecard) -> list[Result]:
+    """The games really played that night and in this series. This match has those who finished it,
+    since a substitute is still at the table."""
+    match, sides = card.match, card.setup.table.sides
+    played = match.group.matches.counted().filter(status=Match.Status.FINISHED)
+    finishers = players_at(card.people.lineup)
+
+    def as_finished(result: Result) -> Result:
+        entrants = (
+            each._replace(players=tuple(finishers[side::sides]))
+            for side, each in enumerate(result.sides)
+        )
+        return result._replace(sides=tuple(entrants))
+
+    night = results.load(played.filter(night=match.night) | played.filter(series=match.series))
+    return [as_finished(result) if result.match == match.pk else result for result in night]
 
 
 def _players(result: Result) -> set[int]:
     return {player for side in result.sides for player in side.ids("player")}
 
 
-def present(night: Sequence[Result]) -> set[int]:
-    return {player for result in night for player in _players(result)}
+def present(card: Scorecard, night: Sequence[Result]) -> set[int]:
+    seated = filter(None, players_at(card.people.lineup))
+    return {*seated, *(player for result in night for player in _players(result))}
 
 
 def next_to_play(night: Sequence[Result], here: Sequence[Player], seats: int) -> list[Player]:

@@ -12,8 +12,8 @@ from games.core.errors import Impossible
 from games.core.names import plain_number
 from games.services.transfer.options import Ambiguous
 
-# A whole number, perhaps with a spreadsheet's ".00", or in an accountant's brackets.
-_WHOLE = re.compile(r"([-+]?[0-9]{1,9})(?:[.,]0{1,2})?|\(([0-9]{1,9})\)")
+# A whole number, perhaps with a spreadsheet's ".00", in an accountant's brackets, or as 5.12E+02.
+_WHOLE = re.compile(r"([-+]?[0-9]{1,9})(?:[.,]0{1,2})?|\(([0-9]{1,9})\)|(-?[0-9]\.[0-9]+E\+0[0-8])")
 _NILS = {
     "n": "nil",
     "nil": "nil",
@@ -32,8 +32,11 @@ def quoted(text: str) -> str:
 
 
 def as_number(text: str) -> int | None:
-    found = _WHOLE.fullmatch(plain_number(text))
-    return None if not found else int(found[1]) if found[1] else -int(found[2])
+    if not (found := _WHOLE.fullmatch(plain_number(text))):
+        return None
+    if found[3]:
+        return int(value) if (value := float(found[3])).is_integer() else None
+    return int(found[1]) if found[1] else -int(found[2])
 
 
 def number(text: str, what: str) -> int:

@@ -107,7 +107,13 @@ def _grouped(columns: Sequence[Column], key: Callable[[Column], Hashable]) -> Si
     groups: dict[Hashable, list[Column]] = {}
     for column in columns:
         groups.setdefault(key(column), []).append(column)
-    return list(groups.values())
+    return _in_order(list(groups.values()))
+
+
+def _in_order(sides: Sides) -> Sides:
+    """Sides that are numbered or lettered go by that, wherever their columns stand."""
+    is_numbered = all(side[0].key and len(side[0].key[0]) == 1 for side in sides)
+    return sorted(sides, key=lambda side: side[0].key[0]) if is_numbered else sides
 
 
 def _lead(column: Column) -> str:
@@ -202,7 +208,7 @@ def _belongs(column: Column, side: Sequence[Column]) -> bool:
 def _bidding_sides(
     bids: Sequence[Column], others: Sequence[Column], scores: int, partners: str
 ) -> Sides:
-    alone = [[each] for each in bids]
+    alone = _in_order([[each] for each in bids])
     if len(bids) not in (4, 6) or partners == "solo":
         return alone
     if not partners:

@@ -38,13 +38,15 @@ def _matches(sheet: Sheet) -> Iterator[tuple[str, list[Row]]]:
             for text in layout.texts(row, kind, side)
         ]
         changed = any(
-            new and new.casefold() != old.casefold() for old, new in zip(marks, now, strict=False)
+            new and old and new.casefold() != old.casefold()
+            for old, new in zip(marks, now, strict=False)
         )
         if rows and (changed or (hand == 1 and last_hand is not None)):
             yield first_day, rows
             rows = []
         if not rows:
             first_day, marks = day, now
+        marks = [old or new for old, new in zip(marks, now, strict=True)]
         rows.append(row)
         last_hand = hand
     if rows:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -17,6 +18,8 @@ from games.services.transfer.hand_rows import read_hands
 from games.services.transfer.match_rows import read_matches
 from games.services.transfer.options import Ambiguous, Found, Options, Remark
 from games.services.transfer.sheets import Known, Sheet
+
+_JSON = re.compile(r'\A\s*\[?\s*\{|^\{"', re.MULTILINE)
 
 
 @dataclass
@@ -56,7 +59,7 @@ def _documents(
             reading.notices.append(
                 Remark(0, f"Only the sheet “{reading.sheets[0]}” is read, not: {others}.")
             )
-    elif (text := files.decode(data)).lstrip().startswith(("{", "[")):
+    elif _JSON.search((text := files.decode(data))[:1000]):
         reading.shape = "documents"
         return _from_json(reading, text)
     else:
