@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint bench
 
 # HOST and PORT count only on make's command line: shells export a HOST of their own.
 given = $(if $(filter command line,$(origin $(1))),$(2) $($(1)))
@@ -20,6 +20,10 @@ lint: .venv/.test
 	$(BIN)/lint-imports
 	$(BIN)/djlint templates --lint
 	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
+
+bench: .venv/.test
+	@$(BIN)/python -m tests.browser.chromium
+	$(BIN)/python -m benchmarks $(ONLY)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Scorekeeper needs Python 3.11 or later. Name one with: make run PYTHON=python3.12")'

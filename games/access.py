@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q
+from django.db import connection
+from django.db.models import Q, prefetch_related_objects
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from games.models import Group, Link, Match, Role
@@ -33,8 +35,10 @@ class Phone:
     @cached_property
     def links(self) -> list[Link]:
         """Looked up on every request, so that a replaced link stops working at once."""
-        found = Link.objects.filter(token__in=self.tokens).select_related("group", "match")
-        return sorted(found, key=lambda link: self.tokens.index(link.token))
+        found = Link.objects.filter(token__in=self.tokens).select_related("group")
+        links = sorted(found, key=lambda link: self.tokens.index(link.token))
+        prefetch_related_objects([link for link in links if link.match_id], "match")
+        return links
 
     @property
     def groups(self) -> list[Group]:
@@ -151,8 +155,8 @@ def _require(role: Role | None, needs: Role) -> Role:
 def visit(request: HttpRequest, key: str, needs: Role = Role.WATCHER) -> Visit:
     phone = phone_of(request)
     groups = {link.group_id: link.group for link in phone.links}
-    match = Match.objects.filter(key=key, group__in=groups, staged=False).first()
-    if match is None:
+    match = get_object_or_404(Match, key=key)
+    if match.staged or match.group_id not in groups:
         raise Http404
     match.group = groups[match.group_id]
     timezone.activate(match.group.zone)
@@ -160,6 +164,27 @@ def visit(request: HttpRequest, key: str, needs: Role = Role.WATCHER) -> Visit:
     if match.deleted and not found.can_manage:
         raise Http404
     return found
+
+
+_UNCHANGED = """
+    SELECT 1 FROM games_match shown
+    JOIN games_link link ON link.group_id = shown.group_id
+    LEFT JOIN games_match shared ON shared.id = link.match_id
+    WHERE shown.key = %s AND shown.stamp = %s AND NOT shown.staged AND link.token IN ({})
+      AND (shared.id IS NULL OR (shared.series = shown.series AND shared.game <= shown.game))
+"""
+
+
+def is_unchanged(request: HttpRequest, key: str, stamp: str) -> bool:
+    """Whether this phone may see the match, as `visit` decides, and the stamp is still current.
+
+    It is plain SQL because building the query would take several times as long as running it.
+    """
+    if not (tokens := TOKEN.findall(request.META.get("HTTP_COOKIE", ""))[: 2 * MOST_LINKS]):
+        return False
+    with connection.cursor() as cursor:
+        cursor.execute(_UNCHANGED.format(", ".join(["%s"] * len(tokens))), [key, stamp, *tokens])
+        return cursor.fetchone() is not None
 
 
 def managing(request: HttpRequest, key: str) -> Visit:

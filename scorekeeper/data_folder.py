@@ -28,7 +28,9 @@ def prepare() -> None:
     location().mkdir(parents=True, exist_ok=True)
     if key_file().exists():
         return
-    location().chmod(0o700)
+    # A folder that already holds other things, such as a home folder, is not ours to close.
+    if not any(location().iterdir()):
+        location().chmod(0o700)
     # Linked into place, so that two first starts agree on one whole key.
     with tempfile.NamedTemporaryFile("w", dir=location()) as draft, suppress(FileExistsError):
         draft.write(secrets.token_urlsafe(50))

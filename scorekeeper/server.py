@@ -1,13 +1,19 @@
 """gunicorn, set up for many idle phones."""
 
+import gc
+import resource
 import socket
+import sys
 from collections.abc import Sequence
 from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
-from django.db import connections
+from django.db import connection
+from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
+
+_MOST_CONNECTIONS = 4000
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -21,9 +27,10 @@ class Server(BaseApplication):  # type: ignore[misc]
         self.options = {
             "bind": [f"fd://{each.detach()}" for each in sockets],
             "worker_class": "gthread",
-            "workers": 2,
+            "workers": settings.WORKERS,
             # A phone that opens a connection and says nothing holds a thread for seconds.
             "threads": 32,
+            "worker_connections": _MOST_CONNECTIONS,
             "keepalive": 5,
             "graceful_timeout": 5,
             "preload_app": True,
@@ -33,6 +40,14 @@ class Server(BaseApplication):  # type: ignore[misc]
             # Forwarded headers are for Django to believe or not.
             "forwarded_allow_ips": "",
         }
+        # Each open phone holds a connection, and many systems start a process with room for 256.
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _MOST_CONNECTIONS + 1000
+        if allowed != resource.RLIM_INFINITY and allowed < wanted:
+            resource.setrlimit(
+                resource.RLIMIT_NOFILE,
+                (wanted if most == resource.RLIM_INFINITY else min(wanted, most), most),
+            )
         super().__init__()
 
     def load_config(self) -> None:
@@ -41,5 +56,14 @@ class Server(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Any:
         # A connection must not be carried across the fork.
-        connections.close_all()
-        return get_wsgi_application()
+        connection.close()
+        if connection.vendor == "postgresql":
+            connection.close_pool()  # type: ignore[attr-defined]
+        application = get_wsgi_application()
+        # Loaded before the fork and then left alone by the collector, the code is shared by the
+        # workers and is not scanned again on every collection.
+        get_resolver().check()
+        gc.freeze()
+        # A tap makes a dozen queries, and after each waits this long behind an import or a report.
+        sys.setswitchinterval(0.001)
+        return application

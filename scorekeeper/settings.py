@@ -5,19 +5,27 @@ import socket
 from pathlib import Path
 from typing import Any
 
-import environ
 from csp.constants import NONE, SELF
+from django.http.request import split_domain_port
 
-from scorekeeper import data_folder, network
+from scorekeeper import data_folder, environment, network
 
-env = environ.Env()
-BASE_DIR = Path(__file__).resolve().parent.parent
+_env = environment.read()
 DATA_DIR = data_folder.location()
+# A wheel carries templates/ and static/ inside this package. In a checkout they stand beside it.
+_package = Path(__file__).resolve().parent
+ASSETS_DIR = _package if (_package / "templates").exists() else _package.parent
 
-DEBUG = env.bool("SCOREKEEPER_DEBUG", False)
+DEBUG = _env.debug
+WORKERS = _env.workers
+PUBLIC_URL = _env.public_url
+TRUSTED_PROXIES = _env.trusted_proxies
+STRANGERS_MAKE_GROUPS = _env.new_groups == "open"
 # Only `score` runs before the key file exists, and it signs nothing.
 _key_file = data_folder.key_file()
-SECRET_KEY = _key_file.read_text() if _key_file.exists() else secrets.token_urlsafe(50)
+SECRET_KEY = _env.secret_key or (
+    _key_file.read_text() if _key_file.exists() else secrets.token_urlsafe(50)
+)
 
 # Nobody can register a name under these endings, so a stranger's site cannot pose as this server.
 _PRIVATE_NAMES = [".localhost", ".local", ".lan", ".home.arpa", ".internal", ".test"]
@@ -26,30 +34,33 @@ ALLOWED_HOSTS = [
     socket.gethostname(),
     "[::1]",
     *(address for address, _ in network.own_addresses()),
-    *env.list("SCOREKEEPER_ALLOWED_HOSTS", default=[]),
+    *_env.allowed_hosts,
 ]
 # Where other phones reach this server when the page was opened on localhost. `serve` sets it.
 LAN_URL = ""
 
 INSTALLED_APPS = ["games", "django.contrib.staticfiles", "django.forms", "django_htmx"]
 MIDDLEWARE = [
+    "games.views.middleware.shortcuts",
+    "scorekeeper.proxy.forwarded",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "games.views.middleware.private_pages",
+    "games.views.middleware.Refusals",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "games.views.middleware.private_pages",
 ]
 ROOT_URLCONF = "scorekeeper.urls"
 WSGI_APPLICATION = "scorekeeper.wsgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [BASE_DIR / "templates"],
+        "DIRS": [ASSETS_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -64,7 +75,8 @@ FORM_RENDERER = "games.forms.fields.Renderer"
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
 DATABASES: dict[str, dict[str, Any]] = {
-    "default": {
+    "default": environment.postgres(_env.pool_size)
+    or {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA_DIR / "scorekeeper.sqlite3",
         "CONN_MAX_AGE": 600,
@@ -84,12 +96,18 @@ TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
-STATICFILES_DIRS = [BASE_DIR / "static"]
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
 STORAGES = {"staticfiles": {"BACKEND": "scorekeeper.storage.StaticStorage"}}
 
 CSRF_FAILURE_VIEW = "games.views.errors.stale_form"
 # On plain HTTP browsers ignore this header and log an error about it.
-SECURE_CROSS_ORIGIN_OPENER_POLICY = None
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if PUBLIC_URL else None
+if PUBLIC_URL:
+    ALLOWED_HOSTS = [split_domain_port(PUBLIC_URL.removeprefix("https://"))[0], *_env.allowed_hosts]
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+    CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -113,6 +131,8 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        # A wrong Host or an oversized form is the sender's mistake, and is answered as one.
+        "django.security": {"level": "CRITICAL"},
         "gunicorn.error": {"handlers": [], "level": "WARNING", "propagate": True},
         "gunicorn.access": {"handlers": [], "level": "ERROR", "propagate": False},
     },

@@ -1,44 +1,61 @@
 """A phone without a browser: the same requests that the keypad's script sends."""
 
+import gzip
 import http.client
 import json
 import re
 import secrets
+import time
 from http.cookies import SimpleCookie
 from urllib.parse import urlencode
 
 
 class Remote:
+    """`page` and `plan` are of the last table screen that it was sent."""
+
     def __init__(self, port, cookies=None):
-        self.port = port
+        self.port, self.connection = (
+            port,
+            http.client.HTTPConnection("127.0.0.1", port, timeout=120),
+        )
         self.cookies = {"csrftoken": "x" * 32} | (cookies or {})
-        self.url, self.plan, self.page = "", None, ""
+        self.url, self.page, self.body, self._used = "", "", b"", 0
 
     def twin(self, port=None):
         other = Remote(port or self.port, self.cookies)
         other.url = self.url
         return other
 
-    def request(self, path, fields=None, htmx=True):
-        headers = {
-            "Cookie": "; ".join(f"{name}={value}" for name, value in self.cookies.items()),
-            "X-CSRFToken": self.cookies["csrftoken"],
-            "Content-Type": "application/x-www-form-urlencoded",
-        } | ({"HX-Request": "true"} if htmx else {})
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
-        try:
-            connection.request(
-                "GET" if fields is None else "POST", path, urlencode(fields or {}), headers
-            )
-            response = connection.getresponse()
-            self.page = response.read().decode()
-        finally:
-            connection.close()
+    def request(self, path, fields=None, htmx=True, body=None, **headers):
+        headers = (
+            {
+                "Cookie": "; ".join(f"{name}={value}" for name, value in self.cookies.items()),
+                "X-CSRFToken": self.cookies["csrftoken"],
+                "Content-Type": "application/x-www-form-urlencoded",
+                "Accept-Encoding": "gzip",
+            }
+            | ({"HX-Request": "true"} if htmx else {})
+            | headers
+        )
+        # The server drops a connection that has been idle for five seconds.
+        if time.monotonic() - self._used > 3:
+            self.connection.close()
+        self._used = 0
+        body = body if fields is None else urlencode(fields).encode()
+        self.connection.request("GET" if body is None else "POST", path, body, headers)
+        response = self.connection.getresponse()
+        self.body, self._used = response.read(), time.monotonic()
+        if response.headers["Content-Encoding"] == "gzip":
+            self.body = gzip.decompress(self.body)
         for header in response.headers.get_all("Set-Cookie", []):
             self.cookies |= {name: each.value for name, each in SimpleCookie(header).items()}
-        if found := re.search(r'application/json">(.*?)</script>', self.page):
-            self.plan = json.loads(found[1])
+        if b'id="plan"' in self.body:
+            self.page = self.body.decode()
         return response
+
+    @property
+    def plan(self):
+        return json.loads(re.search(r'application/json">(.*?)</script>', self.page)[1])
 
     def start(self, **fields):
         self.url = self.request("/start/", {"dealer": 3} | fields, htmx=False).headers["Location"]

@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -11,6 +12,11 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 MANAGE = (sys.executable, str(ROOT / "manage.py"))
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 def environment(data_dir, **settings):
@@ -56,7 +62,7 @@ class Server:
         assert said, self.log.read_text()
         self.port = int(said[1])
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        direct.open(f"http://127.0.0.1:{self.port}/manifest.webmanifest", timeout=30).close()
+        direct.open(f"http://127.0.0.1:{self.port}/health", timeout=30).close()
         return self
 
     def kill(self):
@@ -64,9 +70,17 @@ class Server:
             return
         group, process, self.process = self.process.pid, self.process, None
         os.killpg(group, signal.SIGKILL)
-        process.communicate()
         # The workers share the pipe, so it closes only when they have gone and the port is free.
+        process.communicate()
         time.sleep(0.02)
+
+    def pids(self):
+        """The master's and its workers'. Linux only."""
+        master = self.process.pid
+        return [
+            master,
+            *map(int, Path(f"/proc/{master}/task/{master}/children").read_text().split()),
+        ]
 
     def manage(self, *args):
         return manage(self.data_dir, *args, **self.settings)

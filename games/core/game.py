@@ -7,7 +7,7 @@ from games.core.deals import Deal, Who
 from games.core.hands import Hand, Play
 from games.core.rules import Rules
 from games.core.scoring import Standing
-from games.core.table import TABLES, Table
+from games.core.table import TABLES, Table, left_of
 
 EndingKind = Literal["ended", "abandoned", "forfeit", "scores"]
 TricksBy = Literal["side", "player"]
@@ -63,9 +63,7 @@ class Setup:
         return self.rules.first_hand_bids_itself and self.number(deal) == 1
 
     def left_of(self, dealer: int) -> tuple[int, ...]:
-        """Every seat in bidding order: the lead first, the dealer last."""
-        lead = self.seating.index(dealer) + 1
-        return self.seating[lead:] + self.seating[:lead]
+        return left_of(self.seating, dealer)
 
     def whole(self, side: int) -> Who:
         """The side as one bidder or one count. A solo player is always a seat."""

@@ -6,7 +6,7 @@ that depends on something not yet called is not made.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import islice, product
 from typing import Literal, NamedTuple
 
 from games.core.checks import behind_leader, irregular_bids
@@ -81,37 +81,35 @@ class _Hand:
         self.sides = range(setup.table.sides)
         self.plays = setup.hand(deal)
         self.counted = sorted(slot.who for slot in slots(setup, deal) if slot.asks == "took")
-        self._scores: dict[tuple[int, int, Who | None, int], list[Score]] = {}
+        self._options: dict[tuple[int, Who | None, int], dict[int, list[Score]]] = {}
 
-    def scores(self, side: int, total: int, who: Who | None = None, count: int = 0) -> list[Score]:
-        """The side's possible scores if it takes `total`, of which `who` takes `count`."""
-        key = (side, total, who, count) if who and who.side == side else (side, total, None, 0)
-        if key not in self._scores:
-            own = [each for each in self.counted if each.side == side]
-            known = {**self.deal.tricks, **({who: count} if who else {})}
-            unknown = [each for each in own if each not in known]
-            left = total - sum(known.get(each, 0) for each in own)
-            play = self.plays[side]
-            # Without a nil it cannot matter which partner took a trick.
-            matters = any(bid.is_nil(self.setup.rules) for bid in play.bids)
-            found = []
-            for share in _shares(left, len(unknown)) if left >= 0 else ():
-                counts = known | dict(zip(unknown, share, strict=True))
-                played = play._replace(tricks=tuple(counts[each] for each in own))
-                found.append(_score(self.setup, self.standings[side], played))
-                if not matters:
-                    break
-            self._scores[key] = found
-        return self._scores[key]
+    def _scored(self, side: int, who: Who | None, count: int) -> Iterator[tuple[int, list[Score]]]:
+        own, play = [each for each in self.counted if each.side == side], self.plays[side]
+        known = {**self.deal.tricks, **({who: count} if who else {})}
+        unknown = [each for each in own if each not in known]
+        so_far = sum(known.get(each, 0) for each in own)
+        # Without a nil it cannot matter which partner took a trick, so one way of sharing will do.
+        ways = None if any(bid.is_nil(self.setup.rules) for bid in play.bids) else 1
+        for left in range(self.setup.tricks - sum(known.values()) + 1 if unknown else 1):
+            shared = (
+                known | dict(zip(unknown, share, strict=True))
+                for share in islice(_shares(left, len(unknown)), ways)
+            )
+            plays = (play._replace(tricks=tuple(counts[each] for each in own)) for counts in shared)
+            yield so_far + left, [_score(self.setup, self.standings[side], each) for each in plays]
 
     def options(self, side: int, who: Who | None = None, count: int = 0) -> dict[int, list[Score]]:
-        totals = range(self.setup.tricks + 1)
-        return {total: found for total in totals if (found := self.scores(side, total, who, count))}
+        """The side's possible scores by the total that it takes, given that `who` takes `count`."""
+        key = (side, who, count) if who and who.side == side else (side, None, 0)
+        if key not in self._options:
+            self._options[key] = dict(self._scored(*key))
+        return self._options[key]
 
-    def can_end(self) -> bool:
+    def can_end(self, apart_from: int | None = None) -> bool:
         return any(
             why_due(self.setup.rules, self.number, score)
             for side in self.sides
+            if side != apart_from
             for found in self.options(side).values()
             for score in found
         )
@@ -266,7 +264,7 @@ def _smallest_winning_bid(
         who = setup.whole(side)
     if any(bid.is_nil(rules) for other, bid in deal.bids.items() if other.side == side):
         return
-    reaches, hand = None, None
+    reaches, hand, others_can_end = None, None, False
     least = max(1, setup.play(deal, side).contract) if for_team else 1
     for number in range(least, setup.tricks + 1):
         tried = with_bid(deal, who, Bid(number))
@@ -281,12 +279,14 @@ def _smallest_winning_bid(
             continue
         if not waiting:
             # The other sides' options do not depend on this side's bid, so they are scored once.
-            hand = hand or _Hand(setup, standings, tried)
-            options = [
-                {play.contract: [score]} if other == side else hand.options(other)
-                for other in hand.sides
-            ]
-            if hand.sure_winner(options) == side:
+            if hand is None:
+                hand = _Hand(setup, standings, tried)
+                others_can_end = hand.can_end(apart_from=side)
+            own = {play.contract: [score]}
+            is_due = others_can_end or why_due(rules, hand.number, score)
+            if is_due and side == hand.sure_winner(
+                [own if each == side else hand.options(each) for each in hand.sides]
+            ):
                 yield Claim("bid wins", side, (number,))
                 return
         if reaches is None and why_due(rules, setup.number(deal), score) == "target":

@@ -4,8 +4,8 @@ static/js/prompts.js follows the same order from `steps`, so that the keypad can
 server. tests/browser/test_prompts.py holds the two together.
 """
 
-from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from typing import Literal, NamedTuple
 
 from games.core.checks import check_deal, check_who
@@ -13,6 +13,7 @@ from games.core.deals import Deal, Slot, Who, parse_count
 from games.core.errors import Impossible
 from games.core.game import Setup
 from games.core.hands import NIL, Bid
+from games.core.table import Table, left_of
 
 When = Literal["together", "apart", "nil"]
 
@@ -25,10 +26,10 @@ class Step(NamedTuple):
     when: When
 
 
-def steps(setup: Setup, dealer: int) -> list[Step]:
+@cache
+def steps(table: Table, seating: tuple[int, ...], dealer: int) -> tuple[Step, ...]:
     """Every slot that a deal could need, in asking order."""
-    table = setup.table
-    seats = [Who(table.side_of(seat), seat) for seat in setup.left_of(dealer)]
+    seats = [Who(table.side_of(seat), seat) for seat in left_of(seating, dealer)]
     order: list[Step] = []
     for who in seats:
         order += [Step(Slot("bid", Who(who.side)), "together"), Step(Slot("bid", who), "apart")]
@@ -37,34 +38,34 @@ def steps(setup: Setup, dealer: int) -> list[Step]:
     # Teams are always counted in the same order, so that the scorer's thumb learns it.
     for side in [who.side for who in seats] if table.solo else range(table.sides):
         order.append(Step(Slot("took", Who(side)), "together"))
-        order += [Step(Slot("took", who), "apart") for who in setup.partners(side)]
-    return list(dict.fromkeys(order))
-
-
-def _is_apart(given: Mapping[Who, object], side: int, habit: bool) -> bool:
-    """What was entered for the side decides; the table's habit only matters until then."""
-    return next((who.seat is not None for who in given if who.side == side), habit)
+        order += [Step(Slot("took", who), "apart") for who in sorted(seats) if who.side == side]
+    return tuple(dict.fromkeys(order))
 
 
 def slots(setup: Setup, deal: Deal) -> list[Slot]:
     """The slots of this deal as it stands, filled or not, in asking order."""
-    solo = setup.table.solo
+    table, sides = setup.table, range(setup.table.sides)
     nils = [who for who, bid in deal.bids.items() if bid.is_nil(setup.rules)]
-
-    def applies(step: Step) -> bool:
-        asks, who = step.slot
-        if step.when == "nil":
-            return who in nils
-        if asks == "bid":
-            if setup.bids_itself(deal):
-                return False
-            apart = _is_apart(deal.bids, who.side, solo or setup.rules.bids_by == "player")
-        else:
-            habit = solo or setup.tricks_by == "player" or any(nil.side == who.side for nil in nils)
-            apart = _is_apart(deal.tricks, who.side, habit)
-        return apart == (step.when == "apart")
-
-    return list(dict.fromkeys(step.slot for step in steps(setup, deal.dealer) if applies(step)))
+    by_player = table.solo or setup.tricks_by == "player"
+    # The table's habit says whether partners give their numbers apart, until a side has given one.
+    apart = {
+        "bid": dict.fromkeys(sides, table.solo or setup.rules.bids_by == "player"),
+        "took": dict.fromkeys(sides, by_player) | {nil.side: True for nil in nils},
+    }
+    apart["bid"] |= {who.side: who.seat is not None for who in deal.bids}
+    apart["took"] |= {who.side: who.seat is not None for who in deal.tricks}
+    has_bids = not setup.bids_itself(deal)
+    asked = (
+        slot
+        for slot, when in steps(table, setup.seating, deal.dealer)
+        if (
+            slot.who in nils
+            if when == "nil"
+            else apart[slot.asks][slot.who.side] == (when == "apart")
+        )
+        and (has_bids or slot.asks == "took")
+    )
+    return list(dict.fromkeys(asked))
 
 
 def open_slots(setup: Setup, deal: Deal) -> list[Slot]:

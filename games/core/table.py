@@ -65,3 +65,9 @@ def table_for(side_sizes: Sequence[int]) -> Table:
         f"No table has sides of {', '.join(map(str, side_sizes)) or 'no'} players. "
         "Spades takes 2 to 6 solo players, two or three pairs, or two trios."
     )
+
+
+def left_of(seating: tuple[int, ...], dealer: int) -> tuple[int, ...]:
+    """Every seat in bidding order: the lead first, the dealer last."""
+    lead = seating.index(dealer) + 1
+    return seating[lead:] + seating[:lead]

@@ -1,17 +1,20 @@
 """What the commands that use the database share."""
 
+import sqlite3
 import sys
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.db import DatabaseError, connection
 from django.urls import reverse
 
 from games.core.errors import Impossible
-from games.core.names import tidy
+from games.core.names import NAME_LENGTH, tidy
 from games.models import Group, Role
-from games.services import groups
+from games.services import backups, groups
 from scorekeeper import network
 
 DEFAULT_PORT = 8000
@@ -22,15 +25,20 @@ class DatabaseCommand(BaseCommand):
 
     requires_system_checks = []
 
+    migrates = True
+
     def execute(self, *args: Any, **options: Any) -> Any:
-        self.prepare()
         try:
+            if self.migrates and (kept := backups.migrate()):
+                self.stderr.write(f"The database was upgraded. As it was, it is in {kept}.", str)
             return super().execute(*args, **options)
         except Impossible as cause:
             raise CommandError(str(cause)) from None
-
-    def prepare(self) -> None:
-        call_command("migrate", verbosity=0, skip_checks=True)
+        except (DatabaseError, sqlite3.Error) as error:
+            where = "DATABASE_URL" if connection.vendor == "postgresql" else settings.DATA_DIR
+            raise CommandError(f"The database ({where}) cannot be used: {error}") from None
+        except OSError as error:
+            raise CommandError(f"{error.strerror}: {error.filename}") from None
 
 
 def lookup(wanted: str) -> Group | None:
@@ -38,6 +46,16 @@ def lookup(wanted: str) -> Group | None:
     if wanted.isascii() and wanted.isdigit():
         return Group.objects.filter(pk=wanted).first()
     return Group.objects.exclude(handle="").filter(handle=tidy(wanted)).first()
+
+
+def check_handle(wanted: str) -> str:
+    handle = tidy(wanted)
+    if handle.isdigit() or not 0 < len(handle) <= NAME_LENGTH:
+        raise CommandError(
+            f"There is no group {handle}. A new one's name is not a number, "
+            f"and has up to {NAME_LENGTH} characters."
+        )
+    return handle
 
 
 def find_group(wanted: str) -> Group:
@@ -52,8 +70,12 @@ def add_address(parser: CommandParser) -> None:
 
 
 def link_url(group: Group, role: Role, origin: str = "") -> str:
-    """`origin` defaults to where `serve` listens when given no options."""
-    origin = origin or f"http://{network.lan_address() or 'localhost'}:{DEFAULT_PORT}"
+    """`origin` defaults to the public address, or else to where plain `serve` listens."""
+    origin = (
+        origin
+        or settings.PUBLIC_URL
+        or f"http://{network.lan_address() or 'localhost'}:{DEFAULT_PORT}"
+    )
     return origin.removesuffix("/") + reverse("join", args=[groups.link_for(group, role).token])
 
 

@@ -1,10 +1,12 @@
 from games.models.changes import Change
 from games.models.groups import Group, Link, Player, Role, RuleSet, Team
 from games.models.imports import Import, ImportStep
+from games.models.limits import Attempts
 from games.models.matches import Match, Seat, Side
 from games.models.rounds import Bid, Round, TricksTaken
 
 __all__ = [
+    "Attempts",
     "Bid",
     "Change",
     "Group",

@@ -14,11 +14,11 @@ _MOST_PIPS = 12
 class Tile(NamedTuple):
     name: str
     # Split, so that each partner is shortened alike and neither drops out of sight.
-    partners: list[str]
+    partners: tuple[str, ...]
     total: int
     shown: str
     bags: str
-    pips: list[bool]
+    pips: tuple[bool, ...]
     near_penalty: bool
     sets: str
     near_out: bool
@@ -39,16 +39,15 @@ def _tile(card: Scorecard, side: int, standing: Standing) -> Tile:
         to_go = f"{rules.target - standing.score} to go"
     has_hands = not card.setup.is_result_only
     bags = f"{standing.bags}/{limit} {bag}s" if limit else count_of(standing.bags, bag)
+    pips = limit if has_hands and limit and limit <= _MOST_PIPS else 0
     sets, near_out = _sets(rules, standing)
     return Tile(
         name=card.voice.sides[side],
-        partners=card.voice.sides[side].split(" & "),
+        partners=tuple(card.voice.sides[side].split(" & ")),
         total=standing.score,
         shown="–" if result and result.why == "forfeit" else figure(standing.score),
         bags=bags if has_hands else "",
-        pips=[pip < standing.bags for pip in range(limit)]
-        if has_hands and limit and limit <= _MOST_PIPS
-        else [],
+        pips=tuple(pip < standing.bags for pip in range(pips)),
         near_penalty=bool(limit and standing.bags and standing.bags >= limit - 2 and not result),
         sets=sets if has_hands else "",
         near_out=near_out,

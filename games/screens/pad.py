@@ -37,7 +37,7 @@ class Pad(NamedTuple):
     # Whether the scorer has turned from the next bid to another, and may turn back.
     turned: bool
     hint: str
-    keys: list[Key | None]
+    keys: tuple[Key | None, ...]
     under_minimum: str
 
 
@@ -55,7 +55,7 @@ def chosen_ask(setup: Setup, deal: Deal, text: str) -> Ask | None:
     return None if setup.bids_itself(deal) or (ask.blind and not can_be_blind) else ask
 
 
-def pad(card: Scorecard, chosen: Ask | None = None) -> Pad:
+def pad(card: Scorecard, chosen: Ask | None, *, looks_ahead: bool) -> Pad:
     setup, deal = card.setup, card.game.open_deal
     voice = card.voice.brief()
     due = open_slots(setup, deal)
@@ -64,7 +64,7 @@ def pad(card: Scorecard, chosen: Ask | None = None) -> Pad:
     most = tricks_left(setup, deal, slot.who)
 
     ahead = outlook.Outlook((), {})
-    if card.match.shows_outlook:
+    if looks_ahead:
         ahead = outlook.outlook(setup, card.sheet.standings, deal, slot)
     hint = " · ".join(outlook.say(each, setup, voice, most) for each in ahead.claims[:_MOST_CLAIMS])
 
@@ -94,7 +94,7 @@ def pad(card: Scorecard, chosen: Ask | None = None) -> Pad:
         skip=skip,
         turned=slot.asks == "bid" and slot != due[0],
         hint=hint[:1].upper() + hint[1:],
-        keys=offered,
+        keys=tuple(offered),
         under_minimum=f"The table bid {bid}, under {setup.rules.table_minimum}." if too_few else "",
     )
 

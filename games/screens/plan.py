@@ -1,24 +1,25 @@
 """What the keypad's script is told, so that it can run ahead of the server and hold no rules."""
 
+from functools import cache
 from typing import Any
 
 from games.core.checks import behind_leader
 from games.core.deals import Deal
 from games.core.game import Setup
 from games.core.prompts import steps
-from games.models import Change
+from games.core.table import Table
 from games.screens import keys
 from games.services import snapshots
-from games.services.changes import Stacks
+from games.services.changes import Stacks, Step
 from games.services.scoring import Scorecard
 
 
 def keypad_plan(card: Scorecard, stacks: Stacks) -> dict[str, Any]:
     setup, deal = card.setup, card.game.open_deal
     rules, table = setup.rules, setup.table
-    whos = [
+    whos = {
         who for side in range(table.sides) for who in (setup.whole(side), *setup.partners(side))
-    ]
+    }
     # The next hand's names differ from this one's when a substitute is about to come in.
     voices = (card.voice.brief(), card.people.voice(card.voice.words).brief())
 
@@ -43,10 +44,7 @@ def keypad_plan(card: Scorecard, stacks: Stacks) -> dict[str, Any]:
         "blindNil": rules.blind_nil is not None,
         "blindNumber": rules.blind_bid_minimum is not None,
         "firstBidsItself": setup.bids_itself(Deal(1, 0)),
-        "steps": {
-            dealer: [(str(slot), when) for slot, when in steps(setup, dealer)]
-            for dealer in setup.seating
-        },
+        "steps": _every_order(table, setup.seating),
         "names": [{str(who): voice.name(who) for who in whos} for voice in voices],
         "deal": snapshots.of_deal(deal),
         "flaws": flaws(deal),
@@ -56,11 +54,24 @@ def keypad_plan(card: Scorecard, stacks: Stacks) -> dict[str, Any]:
     }
 
 
-def _step(setup: Setup, change: Change) -> dict[str, Any]:
+@cache
+def _every_order(table: Table, seating: tuple[int, ...]) -> dict[int, list[tuple[str, str]]]:
+    return {
+        dealer: [(str(slot), when) for slot, when in steps(table, seating, dealer)]
+        for dealer in seating
+    }
+
+
+def _step(setup: Setup, change: Step) -> dict[str, Any]:
     """The script can take a step itself unless it changes the set-up; then it `waits`."""
     step = {"request": change.request, "label": change.label}
     if set(change.before) != {"deal"}:
         return step | {"waits": True}
-    if setup.is_finished(snapshots.to_deal(change.before["deal"])):
+    counts = (
+        int(value)
+        for slot, value in change.before["deal"]["entries"].items()
+        if slot.startswith("took")
+    )
+    if sum(counts) == setup.tricks:
         return step
     return step | {"before": change.before["deal"], "after": change.after["deal"]}

@@ -1,21 +1,22 @@
 """Tags and filters for every template."""
 
-import hashlib
 import secrets
-from functools import cache
-from pathlib import Path
+from collections.abc import Hashable
+from functools import lru_cache
 from typing import Any
 
 import segno
 from django import template
-from django.conf import settings
+from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from games.core import voice
 from games.screens import stats
+from scorekeeper.storage import release
 
 register = template.Library()
+register.simple_tag(release)
 register.filter("figure", voice.figure)
 register.filter("signed", voice.signed)
 register.filter("count_of", voice.count_of)
@@ -43,11 +44,8 @@ def qr_code(url: str) -> SafeString:
 
 
 @register.simple_tag
-@cache
-def release() -> str:
-    """Changes with any template or static file, so that an open page knows it is out of date."""
-    digest = hashlib.sha256()
-    for folder in ("static", "templates"):
-        for path in sorted(Path(settings.BASE_DIR, folder).rglob("*.*")):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()[:12]
+@lru_cache(maxsize=3000)
+def piece(name: str, **values: Hashable) -> SafeString:
+    """Like `include … only`, but remembered. From one tap to the next most of the table is the
+    same, and rendering it again would be a third of a tap's time."""
+    return render_to_string(f"partials/{name}.html", values)

@@ -89,7 +89,7 @@ class Archivist:
             for (seat, from_hand), name in _named_lineup(document).items()
         )
         match = self._match(document, game)
-        card = Scorecard(match, game, People(match.table, lineup, {}, (), ()))
+        card = Scorecard.of(match, game, People(match.table, lineup, {}, (), ()))
         for name, value in summaries.match_fields(card).items():
             setattr(match, name, value)
 

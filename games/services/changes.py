@@ -1,7 +1,7 @@
 """The one way to write to a match: lock it, edit its values, save what differs, append a Change."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
@@ -11,10 +11,11 @@ from django.utils import timezone
 from games.core.checks import check_game
 from games.core.errors import Impossible
 from games.core.game import Game
+from games.core.names import tidy
 from games.models import Change, Match
 from games.models.matches import new_key
 from games.services import rows, snapshots, summaries
-from games.services.scoring import Lineup, Scorecard, scorecard
+from games.services.scoring import Lineup, Scorecard, current_scorecard, remember, scorecard
 
 Kind = Change.Kind
 Standing = Change.Standing
@@ -56,8 +57,8 @@ class Edit:
 def write(match: Match, author: Author, plan: Callable[[Scorecard], Edit | None]) -> Scorecard:
     """Applies the edit that `plan` makes of the locked match, once however often it is asked."""
     with transaction.atomic():
-        before = scorecard(lock(match))
-        if before.match.changes.filter(request=author.request).exists():
+        before = current_scorecard(lock(match))
+        if Change.objects.filter(match=match, request=author.request).exists():
             return before
         edit = plan(before)
         if edit is None:
@@ -99,11 +100,11 @@ def _apply(before: Scorecard, author: Author, edit: Edit) -> Scorecard:
         kept = snapshots.take(game, lineup, position=position, setup=new_setup, people=new_people)
         return kept | {name: str(getattr(match, name)) for name in edit.details if name != "undone"}
 
-    was = snapshot(before.game, before.people.lineup)
+    was, old_stamp = snapshot(before.game, before.people.lineup), match.stamp
     fields |= {"version": match.version + 1, "stamp": new_key(), "changed_at": timezone.now()}
     for name, value in fields.items():
         setattr(match, name, value)
-    after = scorecard(match) if new_people else replace(before, game=game)
+    after = scorecard(match) if new_people else before.with_game(game)
     after = summaries.update(before, after, fields)
 
     Change.objects.create(
@@ -120,19 +121,33 @@ def _apply(before: Scorecard, author: Author, edit: Edit) -> Scorecard:
             new - old for old, new in zip(before.sheet.totals, after.sheet.totals, strict=True)
         ],
     )
+    remember(after, replaces=old_stamp)
     return after
+
+
+class Step(NamedTuple):
+    """A change as undo and redo need it."""
+
+    request: str
+    label: str
+    standing: str
+    before: snapshots.Snapshot
+    after: snapshots.Snapshot
 
 
 class Stacks(NamedTuple):
     """The next change to undo, and the next to redo, come first."""
 
-    undo: list[Change]
-    redo: list[Change]
+    undo: list[Step]
+    redo: list[Step]
 
 
 def stacks(match: Match) -> Stacks:
-    open_to_change = match.changes.exclude(standing=Standing.PAST).order_by("-version")
-    latest = list(open_to_change[: match.undone + UNDO_LOOKAHEAD])
+    open_to_change = Change.objects.filter(
+        match=match, standing__in=[Standing.STANDS, Standing.UNDONE]
+    )
+    found = open_to_change.order_by("-version").values_list(*Step._fields)
+    latest = [Step(*row) for row in found[: match.undone + UNDO_LOOKAHEAD]]
     undone = [change for change in reversed(latest) if change.standing == Standing.UNDONE]
     standing = [change for change in latest if change.standing == Standing.STANDS]
     return Stacks(standing, undone[:UNDO_LOOKAHEAD])
@@ -150,19 +165,18 @@ def redo(match: Match, author: Author, request: str) -> Scorecard:
 def _step(card: Scorecard, request: str, *, back: bool) -> Edit:
     match = card.match
     stack = stacks(match).undo if back else stacks(match).redo
-    named = match.changes.filter(request=request).first()
-    change = stack[0] if stack else None
+    named = match.changes.filter(request=tidy(request)).first()
     if named and named.kind == Kind.ECHO:
         # That tap changed nothing, so neither does taking it back. The number is another phone's.
         return Edit(named.label, Kind.ECHO)
-    if not change or named != change:
+    if not named or [named.request] != [step.request for step in stack[:1]]:
         what = f"“{named.label}” was not" if named else "Nothing was"
         raise Stale(f"{what} {'undone' if back else 'redone'}: the game has changed since.")
-    change.standing = Standing.UNDONE if back else Standing.STANDS
-    change.save(update_fields=["standing"])
-    game, lineup = snapshots.restore(card, change.before if back else change.after)
+    named.standing = Standing.UNDONE if back else Standing.STANDS
+    named.save(update_fields=["standing"])
+    game, lineup = snapshots.restore(card, named.before if back else named.after)
     details = {"undone": match.undone + (1 if back else -1)}
-    return Edit(change.label, Kind.UNDO if back else Kind.REDO, game, lineup, details)
+    return Edit(named.label, Kind.UNDO if back else Kind.REDO, game, lineup, details)
 
 
 def check_unchanged(seen: str, now: str) -> None:

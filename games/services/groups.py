@@ -43,7 +43,7 @@ def adopt_time_zone(group: Group, name: str) -> None:
 
 
 def refresh_screens(matches: QuerySet[Match]) -> None:
-    """Makes open phones fetch these matches again, after a name or word on them changed."""
+    """After a name or word on these matches changed, so that no phone or server keeps the old."""
     matches.update(stamp=new_key())
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q
 
+from games.core.names import tidy
 from games.models import Group, Match, Seat, Side
 
 PAGE = 20
@@ -36,7 +37,7 @@ def page(group: Group, wanted: Filter, older_than: str = "") -> Page:
     if wanted.rules:
         found = found.filter(rules_name=wanted.rules)
     found = found.filter(night__range=(wanted.first or date.min, wanted.last or date.max))
-    if older_than and (mark := group.matches.filter(key=older_than).first()):
+    if older_than and (mark := group.matches.filter(key=tidy(older_than)).first()):
         same_night = Q(played_at__lt=mark.played_at) | Q(played_at=mark.played_at, pk__lt=mark.pk)
         found = found.filter(Q(night__lt=mark.night) | same_night, night__lte=mark.night)
     matches = list(found.in_order().reverse()[: PAGE + 1])

@@ -1,9 +1,10 @@
 """The one place where rows become a score sheet."""
 
-from collections import defaultdict
+from collections import OrderedDict, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from threading import Lock
 from typing import Any, NamedTuple
 
 from games import models
@@ -57,10 +58,20 @@ class Scorecard:
     match: Match
     game: Game
     people: People
+    sheet: Sheet
 
-    @cached_property
-    def sheet(self) -> Sheet:
-        return replay(self.game)
+    @classmethod
+    def of(cls, match: Match, game: Game, people: People) -> "Scorecard":
+        return cls(match, game, people, replay(game))
+
+    def with_game(self, game: Game) -> "Scorecard":
+        """Four taps in five only add to the hand in play, which leaves the sheet as it was."""
+        is_same = (
+            game.setup is self.setup
+            and not game.setup.ending
+            and game.finished_deals == self.game.finished_deals
+        )
+        return Scorecard(self.match, game, self.people, self.sheet if is_same else replay(game))
 
     @cached_property
     def voice(self) -> Voice:
@@ -91,7 +102,7 @@ def scorecards(matches: Sequence[Match]) -> list[Scorecard]:
     sides, deals = _sides(matches), _deals(matches)
     people = _people(matches, sides)
     return [
-        Scorecard(
+        Scorecard.of(
             match, Game(_setup(match, sides[match.pk]), tuple(deals[match.pk])), people[match.pk]
         )
         for match in matches
@@ -195,10 +206,27 @@ def _deals(matches: Sequence[Match]) -> dict[int, list[Deal]]:
     return found
 
 
+# Matches by their stamp, which is random and changes with every write and every renaming. So an
+# entry is never out of date, only unused, and servers need not tell each other anything.
+_remembered: OrderedDict[tuple[int, str], tuple[Game, People, Sheet]] = OrderedDict()
+_remembering = Lock()
+_MOST_REMEMBERED = 300
+
+
+def remember(card: Scorecard, replaces: str = "") -> None:
+    with _remembering:
+        _remembered.pop((card.match.pk, replaces), None)
+        _remembered[card.match.pk, card.match.stamp] = card.game, card.people, card.sheet
+        if len(_remembered) > _MOST_REMEMBERED:
+            _remembered.popitem(last=False)
+
+
 def current_scorecard(match: Match) -> Scorecard:
-    """For readers, who hold no lock: read again if a write landed between the queries."""
-    while True:
+    """A reader holds no lock, so it reads again if a write landed between its queries."""
+    while not (known := _remembered.get((match.pk, match.stamp))):
         card = scorecard(match)
         if Match.objects.filter(pk=match.pk, stamp=match.stamp).exists():
+            remember(card)
             return card
         match = Match.objects.select_related("group").get(pk=match.pk)
+    return Scorecard(match, *known)

@@ -25,6 +25,8 @@ def match_fields(card: Scorecard) -> dict[str, Any]:
 def holders(card: Scorecard) -> list[int | None]:
     """Whose match it is, seat by seat: whoever played most hands there, or the first of equals."""
     lineup = card.people.lineup
+    if len(lineup) == card.setup.table.seats:
+        return players_at(lineup)
     hands = [players_at(lineup, row.deal.position) for row in card.sheet.rows]
     by_seat = zip(*(hands or [players_at(lineup, 1)]), strict=True)
     return [Counter(players).most_common(1)[0][0] for players in by_seat]
@@ -63,9 +65,10 @@ def update(before: Scorecard, after: Scorecard, also: Iterable[str]) -> Scorecar
     """Saves the match, with the fields named in `also`, and whatever else the change outdated."""
     match = after.match
     summary = match_fields(after)
-    for name, value in summary.items():
-        setattr(match, name, value)
-    match.save(update_fields=[*summary, *also])
+    outdated = [name for name, value in summary.items() if getattr(match, name) != value]
+    for name in outdated:
+        setattr(match, name, summary[name])
+    match.save(update_fields=[*outdated, *also])
 
     totals = zip(before.sheet.totals, after.sheet.totals, strict=True)
     for side, (old, new) in enumerate(totals):

@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from django import forms
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
@@ -14,8 +16,8 @@ from django_htmx.middleware import HtmxDetails
 from games import access
 from games.access import Membership, Visit
 from games.core.errors import Impossible
-from games.models import Group, Role
-from games.services import groups
+from games.models import Role
+from games.services import limits
 from games.services.changes import Author
 from games.services.scoring import Scorecard, current_scorecard
 from games.services.snapshots import fingerprint
@@ -41,13 +43,14 @@ def seen(request: HttpRequest) -> str:
     return request.POST.get("seen", "")
 
 
-def own_group(request: HttpRequest) -> Group:
-    """The phone's own group, which is made if it has none."""
-    phone = access.phone_of(request)
-    if (group := phone.owned_group) is None:
-        group = groups.create()
-        phone.remember(groups.link_for(group, Role.OWNER))
-    return group
+def may_make_group(request: HttpRequest) -> bool:
+    return bool(settings.STRANGERS_MAKE_GROUPS or access.phone_of(request).owned_group)
+
+
+def check_may_make_group(request: HttpRequest) -> None:
+    if not may_make_group(request):
+        raise PermissionDenied("New groups are closed on this server, so you need a link to one.")
+    limits.count(limits.NEW_GROUPS, request.META["REMOTE_ADDR"])
 
 
 def open_card(

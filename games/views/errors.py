@@ -1,5 +1,6 @@
 """Error pages that say what to do next."""
 
+from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -36,18 +37,21 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     return response
 
 
-def _bare(status: int, title: str, advice: str) -> HttpResponse:
+def bare(status: int, title: str, advice: str) -> HttpResponse:
     """Without the request, which may be the very thing that is broken."""
     context = {"layout": "page.html", "title": title, "advice": advice}
     return HttpResponse(render_to_string("problem.html", context), status=status)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _bare(
+    if isinstance(exception, DisallowedHost):
+        advice = "Whoever runs the server can add this name to SCOREKEEPER_ALLOWED_HOSTS."
+        return bare(400, "This server does not go by that name", advice)
+    return bare(
         400, "That request could not be read", "Nothing was changed. Go back and try again."
     )
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     advice = "The server could not finish that. Everything entered before it is safe. Try again."
-    return _bare(500, "Something went wrong", advice)
+    return bare(500, "Something went wrong", advice)

@@ -17,7 +17,7 @@ from games.forms.setup import SetupForm
 from games.models import Group, Match, Role
 from games.screens.lists import listed
 from games.services import groups, matches, players, rulesets
-from games.views.common import author, form_status, saved
+from games.views.common import author, check_may_make_group, form_status, may_make_group, saved
 
 _MOST_PLAYING, _MOST_RECENT = 20, 5
 
@@ -65,7 +65,7 @@ def _page(
     visible = Match.objects.shown().filter(seen).select_related("group")
     playing = visible.filter(status=Match.Status.PLAYING).order_by("-changed_at")
     recent = visible.exclude(status=Match.Status.PLAYING).in_order().reverse()
-    can_start = member is None or member.can_score
+    can_start = member.can_score if member else may_make_group(request)
     context = {
         "member": member,
         "tab": "play",
@@ -124,6 +124,8 @@ def _begin(
     custom: NamedRulesForm | None = None,
 ) -> Match:
     name = custom.cleaned_data["name"] if custom else ""
+    if member is None:
+        check_may_make_group(request)
     with transaction.atomic():
         group = member.group if member else groups.create()
         groups.adopt_time_zone(group, form.cleaned_data["time_zone"])

@@ -1,14 +1,86 @@
 """What is true of every page."""
 
-from collections.abc import Callable
+import logging
+import re
 
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import DatabaseError, InterfaceError, OperationalError, connection
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.cache import patch_vary_headers
 
-from games.access import phone_of
+from games.access import is_unchanged, phone_of
+from games.services.limits import Throttled
+from games.services.transfer.files import MOST_BYTES
+from games.views import errors
+from scorekeeper.proxy import Handler
 
-Handler = Callable[[HttpRequest], HttpResponse]
+MOST_FORM_BYTES = 100_000
+_POLLED = re.compile(r"/m/(\w+)/(?:screen/)?")
+_STAMP = re.compile(r"v=([0-9a-f]+)(?:&.*)?")
+_UPLOAD = re.compile(r"/g/\d+/transfer/")
+
+logger = logging.getLogger(__name__)
+
+
+def shortcuts(get_response: Handler) -> Handler:
+    """Answers ahead of all other middleware: an unchanged poll, since nearly every request is one,
+    and the health check, since a load balancer asks by address and over plain HTTP."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        match = request.method == "GET" and _POLLED.fullmatch(request.path)
+        stamp = _STAMP.fullmatch(request.META.get("QUERY_STRING", ""))
+        try:
+            if match and stamp and is_unchanged(request, match[1], stamp[1]):
+                return _plain(204, "")
+            if request.path == "/health":
+                with connection.cursor() as cursor:
+                    cursor.execute("SELECT 1 FROM games_group LIMIT 1")
+                return _plain(200, "ok\n")
+        except (DatabaseError, InterfaceError):
+            return _plain(503, "The database cannot be reached.\n")
+        return get_response(request)
+
+    return middleware
+
+
+def _plain(status: int, text: str) -> HttpResponse:
+    return HttpResponse(text, "text/plain", status, headers={"Cache-Control": "no-store"})
+
+
+class Refusals:
+    """What any address may be refused for: its size, a rate limit, or a database that is away."""
+
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        size = request.META.get("CONTENT_LENGTH") or "0"
+        is_upload = _UPLOAD.fullmatch(request.path)
+        if size.isdigit() and int(size) > MOST_FORM_BYTES + (MOST_BYTES if is_upload else 0):
+            limit = (
+                f"A file may have {MOST_BYTES // 2**20} MB"
+                if is_upload
+                else "A form may have 100 kB"
+            )
+            return errors.bare(413, "That is over the limit", f"{limit}. Nothing was changed.")
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, ObjectDoesNotExist):
+            # Deleted by another phone while this request was on its way.
+            return errors.not_found(request)
+        if isinstance(exception, Throttled):
+            response = errors.problem(
+                request, 429, "Please wait a while", f"{exception} Links that work still do."
+            )
+            response["Retry-After"] = int(exception.limit.span.total_seconds())
+            return response
+        if isinstance(exception, OperationalError | InterfaceError):
+            logger.error("The database failed: %s", exception)
+            advice = "Its disk may be full, or its database away. Nothing saved earlier is lost."
+            return errors.problem(request, 503, "The server cannot save just now", advice)
+        return None
 
 
 def private_pages(get_response: Handler) -> Handler:

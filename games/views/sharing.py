@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games import access
 from games.models import Link, Role
-from games.services import groups, matches
+from games.services import groups, limits, matches
 from games.views.common import done, group_page, leave_for, sheet
 from games.views.errors import problem
 from scorekeeper import network
@@ -21,7 +21,7 @@ _ROLES = {purpose: Role(role) for role, purpose in PURPOSES.items()}
 
 def address(request: HttpRequest, link: Link) -> dict[str, object]:
     """A link as other phones can reach it, which is not at localhost."""
-    here = request.build_absolute_uri("/").removesuffix("/")
+    here = settings.PUBLIC_URL or request.build_absolute_uri("/").removesuffix("/")
     is_local = network.is_loopback(urlsplit(here).hostname or "")
     origin = settings.LAN_URL if is_local and settings.LAN_URL else here
     return {
@@ -70,6 +70,7 @@ def answer_prompt(request: HttpRequest, key: str) -> HttpResponse:
 @require_safe
 def join(request: HttpRequest, token: str) -> HttpResponse:
     if (link := access.find_link(token)) is None:
+        limits.count(limits.BAD_LINKS, request.META["REMOTE_ADDR"])
         raise Http404
     return redirect(_open(request, link))
 
@@ -80,6 +81,7 @@ def paste(request: HttpRequest) -> HttpResponse:
             request, 200, "Open a link", "Paste a link that was shared or saved.", paste=True
         )
     if (link := access.find_link(request.POST.get("link", ""))) is None:
+        limits.count(limits.BAD_LINKS, request.META["REMOTE_ADDR"])
         advice = "Check that all of it was copied. If so, it was replaced: ask for the new one."
         return problem(request, 422, "That link does not work here", advice, paste=True)
     return leave_for(request, _open(request, link))

@@ -15,7 +15,7 @@ from games.core.errors import Impossible
 from games.core.rulecard import deck
 from games.forms.table import TapForm
 from games.models import Role
-from games.screens import board, keys, ledger, tags
+from games.screens import board, keys, ledger
 from games.screens.pad import chosen_ask, pad
 from games.screens.plan import keypad_plan
 from games.screens.tonight import series_line
@@ -23,22 +23,19 @@ from games.services import changes, hands, matches
 from games.services.changes import Clash, Stale
 from games.services.scoring import Scorecard, current_scorecard
 from games.views.common import author, is_htmx
+from scorekeeper.storage import release
 
 
 @require_safe
 @ensure_csrf_cookie
 def table(request: HttpRequest, key: str) -> HttpResponse:
     visit = access.visit(request, key)
-    if request.GET.get("v") == visit.match.stamp:
-        return HttpResponse(status=204)
     return _show(request, visit, current_scorecard(visit.match))
 
 
 @require_safe
 def screen(request: HttpRequest, key: str) -> HttpResponse:
     visit = access.visit(request, key)
-    if request.GET.get("v") == visit.match.stamp:
-        return HttpResponse(status=204)
     card = current_scorecard(visit.match)
     context = _context(visit._replace(role=Role.WATCHER), card, "", "screen")
     return render(request, "partials/screen.html" if is_htmx(request) else "screen.html", context)
@@ -107,7 +104,7 @@ def _context(visit: Visit, card: Scorecard, ask: str, view: str) -> dict[str, An
     plan = {
         "stamp": match.stamp,
         "version": match.version,
-        "release": tags.release(),
+        "release": release(),
         "over": not in_play,
         "ask": str(chosen or ""),
         "next": following and reverse(view, args=[following.key]),
@@ -126,7 +123,9 @@ def _context(visit: Visit, card: Scorecard, ask: str, view: str) -> dict[str, An
         "deck": deck(card.setup),
         "dealer": card.voice.seats[card.game.open_deal.dealer],
         "has_guests": None in card.people.names_at(),
-        "pad": pad(card, chosen) if in_play else None,
+        "pad": pad(card, chosen, looks_ahead=visit.can_score and match.shows_outlook)
+        if in_play
+        else None,
         "series": series_line(card) if result or not card.sheet.rows else "",
     }
     if result:

@@ -12,10 +12,10 @@ from games.access import Membership
 from games.core.errors import Impossible
 from games.forms.transfer import OptionsForm, UploadForm
 from games.models import Import, Role
-from games.services import rulesets
+from games.services import groups, rulesets
 from games.services.transfer import exports, imports
 from games.services.transfer.options import Options
-from games.views.common import form_status, group_page, own_group, posted
+from games.views.common import check_may_make_group, form_status, group_page, posted
 
 _STEP_SECONDS = 1.5
 
@@ -51,7 +51,11 @@ def template(request: HttpRequest, rows: str) -> HttpResponse:
 @require_POST
 def begin(request: HttpRequest) -> HttpResponse:
     """For a group that arrives with its history before it has played a game here."""
-    return redirect("transfer", own_group(request).pk)
+    phone = access.phone_of(request)
+    if (group := phone.owned_group) is None:
+        check_may_make_group(request)
+        phone.remember(groups.link_for(group := groups.create(), Role.OWNER))
+    return redirect("transfer", group.pk)
 
 
 def transfer(request: HttpRequest, group: int) -> HttpResponse:

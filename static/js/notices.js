@@ -8,7 +8,7 @@ function connection(fault, waiting) {
   const kept = waiting ? ` ${taps(waiting)} waiting, saved on this phone.` : "";
   const link = () => element("a", { className: "button", href: "/open/" }, "Paste a link");
   if (fault === "offline") return [element("p", {}, `No connection.${kept || " Scores may be behind."}`)];
-  if (fault === "trouble") return [element("p", {}, `The server has a problem. Trying again.${kept}`)];
+  if (fault === "trouble") return [element("p", {}, `The server cannot save just now. Trying again.${kept}`)];
   if (fault === "shut out") return [element("p", {}, `Your link no longer opens this match.${kept}`), link()];
   return waiting ? [element("p", {}, `Sending ${taps(waiting)}…`)] : [];
 }

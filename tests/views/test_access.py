@@ -282,3 +282,14 @@ def test_tokens_are_kept_out_of_logs():
         {"msg": "Error handling request %s", "args": (f"/join/{'a' * 32}",)}
     )
     assert Formatter().format(record) == "Error handling request /join/…"
+
+
+@pytest.mark.parametrize("name", ["table", "screen"])
+def test_an_unchanged_poll_is_answered_only_for_those_who_may_look(cast, name):
+    table, links, _, _ = cast
+    stamp = table.card.match.stamp
+    answers = {
+        who: holder(*held).get(table.url(name), {"v": stamp}).status_code
+        for who, held in links.items()
+    }
+    assert answers == dict.fromkeys(AT_THE_MATCH, 204) | dict.fromkeys(OUTSIDERS, 404)

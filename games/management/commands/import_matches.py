@@ -4,9 +4,15 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from games.core.names import NAME_LENGTH, tidy
 from games.core.rules import MOST_POINTS, PRESETS
-from games.management.base import DatabaseCommand, add_address, link_url, lookup, read_bytes
+from games.management.base import (
+    DatabaseCommand,
+    add_address,
+    check_handle,
+    link_url,
+    lookup,
+    read_bytes,
+)
 from games.models import Group, Import, Role
 from games.services import groups, rulesets
 from games.services.transfer import files, imports
@@ -52,12 +58,8 @@ class Command(DatabaseCommand):
         add_address(parser)
 
     def handle(self, *args: Any, group: str, file: str, **given: Any) -> None:
-        existing, handle = lookup(group), tidy(group)
-        if not existing and (handle.isdigit() or not 0 < len(handle) <= NAME_LENGTH):
-            raise CommandError(
-                f"There is no group {handle}. A new one's name is not a number, "
-                f"and has up to {NAME_LENGTH} characters."
-            )
+        existing = lookup(group)
+        handle = "" if existing else check_handle(group)
         options = _options(existing, given)
         reading = read(read_bytes(file, files.MOST_BYTES + 1), options, imports.known_in(existing))
         self._report(reading)

@@ -2,9 +2,16 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from games.management.base import DatabaseCommand, add_address, find_group, link_url
+from games.management.base import (
+    DatabaseCommand,
+    add_address,
+    check_handle,
+    find_group,
+    link_url,
+    lookup,
+)
 from games.models import Group, Role
-from games.services import players
+from games.services import groups, players
 
 _MOST_NAMES = 8
 
@@ -14,9 +21,14 @@ class Command(DatabaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("group", nargs="?", help="a group's id, or your name for it")
+        parser.add_argument("--new", action="store_true", help="make the group if there is none")
         add_address(parser)
 
-    def handle(self, *args: Any, group: str | None, address: str, **options: Any) -> None:
+    def handle(
+        self, *args: Any, group: str | None, new: bool, address: str, **options: Any
+    ) -> None:
+        if new and not lookup(group or ""):
+            groups.create(name=(handle := check_handle(group or "")), handle=handle)
         chosen = [find_group(group)] if group else list(Group.objects.order_by("pk"))
         if not chosen:
             self.stdout.write("There are no groups yet. The first game makes one.")

@@ -1,13 +1,16 @@
 import errno
 import socket
+from importlib.metadata import version
 from typing import Any
 
 import segno
 from django.conf import settings
 from django.core.management import CommandError, CommandParser, call_command
+from django.db import connection
 
 from games.management.base import DEFAULT_PORT, DatabaseCommand
 from scorekeeper import network, server
+from scorekeeper.storage import release
 
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 
@@ -22,14 +25,14 @@ class Command(DatabaseCommand):
         parser.add_argument("--port", type=int, default=DEFAULT_PORT, help="default: %(default)s")
 
     def handle(self, *args: Any, host: str | None, port: int, **options: Any) -> None:
-        hosts = [host] if host else ["127.0.0.1", *filter(None, [network.lan_address()])]
+        # Behind a public address only the proxy should reach this server.
+        lan = None if settings.PUBLIC_URL else network.lan_address()
+        hosts = [host] if host else ["127.0.0.1", *filter(None, [lan])]
         sockets = [_listen(hosts[0], port)]
         # With port 0 the system chooses one, and every address then uses it.
         port = sockets[0].getsockname()[1]
         sockets += [_listen(each, port) for each in hosts[1:]]
-        call_command(
-            "collectstatic", interactive=False, verbosity=0, ignore_patterns=_UNUSED_STATIC
-        )
+        _collect_static()
 
         everywhere = host in _EVERY_INTERFACE
         reachable = network.lan_address() if everywhere else hosts[-1]
@@ -41,17 +44,32 @@ class Command(DatabaseCommand):
 
     def _announce(self, here: str) -> None:
         self.stdout.write(f"Scorekeeper is at {here}")
-        if settings.LAN_URL:
+        if settings.PUBLIC_URL:
+            self.stdout.write(f"Its public address is {settings.PUBLIC_URL}")
+        elif settings.LAN_URL:
             self.stdout.write(f"Phones on the same network: {settings.LAN_URL}")
             segno.make(settings.LAN_URL).terminal(compact=True)
         else:
             self.stdout.write("Only this machine can reach it.")
-        self.stdout.write(f"Games are kept in {settings.DATA_DIR}. Ctrl+C stops the server.")
+        kept_in = "PostgreSQL" if connection.vendor == "postgresql" else settings.DATA_DIR
+        self.stdout.write(f"Games are kept in {kept_in}. Ctrl+C stops the server.")
         self.stdout.flush()
 
 
-# django-htmx ships several builds of htmx. Compressing them all would slow every first start.
-_UNUSED_STATIC = ["ext", "htmax-*", "htmx-4*", "htmx-2.js"]
+def _collect_static() -> None:
+    mark, wanted = settings.STATIC_ROOT / ".release", f"{release()} {version('django-htmx')}"
+    if mark.exists() and mark.read_text() == wanted:
+        return
+    # django-htmx ships several builds of htmx. Compressing them all would slow every first start.
+    unused = ["ext", "htmax-*", "htmx-4*", "htmx-2.js"]
+    call_command(
+        "collectstatic",
+        interactive=False,
+        clear=settings.STATIC_ROOT.exists(),
+        verbosity=0,
+        ignore_patterns=unused,
+    )
+    mark.write_text(wanted)
 
 
 def _url(host: str, port: int) -> str:

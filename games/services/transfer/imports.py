@@ -18,7 +18,7 @@ from games.core.errors import Impossible
 from games.core.names import name_key, tidy
 from games.models import Change, Group, Import, ImportStep, Match, Side, Team
 from games.models.matches import new_key
-from games.services import archive, players, teams
+from games.services import archive, groups, players, teams
 from games.services.transfer.options import Options
 from games.services.transfer.preview import preview_of
 from games.services.transfer.reading import Reading, read
@@ -176,7 +176,12 @@ def _placed(group: Group, documents: Sequence[Document]) -> list[Document]:
 
 def _publish(source: Import) -> None:
     _name_teams(source)
-    _save(source, status=Status.DONE, total=source.matches.update(staged=False), preview={})
+    _save(
+        source,
+        status=Status.DONE,
+        total=source.matches.update(staged=False, stamp=new_key()),
+        preview={},
+    )
 
 
 def _name_teams(source: Import) -> None:
@@ -189,8 +194,9 @@ def _name_teams(source: Import) -> None:
         names[team].add(name)
         holders[name_key(name)].add(team)
     for team, (name, *others) in names.items():
-        if not others and len(holders[name_key(name)]) == 1:
-            Team.objects.filter(pk=team, name="").update(name=name)
+        is_its_own = not others and len(holders[name_key(name)]) == 1
+        if is_its_own and Team.objects.filter(pk=team, name="").update(name=name):
+            groups.refresh_screens(Match.objects.filter(sides__team=team))
     sides.exclude(team__name="").update(name="")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from games.core.document import Document
-from games.core.names import name_key
+from games.core.names import name_key, tidy
 from games.core.replay import replay
 from games.core.voice import figure
 from games.services.transfer.options import Options
@@ -58,7 +58,7 @@ def preview_of(
             ("New teams", names(teams, known.teams, is_known=False)),
         ],
         "examples": [_example(document) for document in new[:_EXAMPLES]],
-        "problems": reading.problems[:_MOST_REMARKS],
+        "problems": [(row, tidy(text)) for row, text in reading.problems[:_MOST_REMARKS]],
         "problem_count": len(reading.problems),
         "notices": reading.notices[:_MOST_REMARKS],
         "notice_count": len(reading.notices),

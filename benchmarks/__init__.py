@@ -1,0 +1,1 @@
+"""Speed, measured against real gunicorn on loopback. docs/performance.md has the results."""

@@ -1,0 +1,22 @@
+"""python -m benchmarks [taps] [history] [transfer] [browser] [load] [breaking]"""
+
+import os
+import platform
+import sys
+
+from benchmarks import browser, history, load, taps, transfer
+
+PARTS = {
+    "taps": taps.run,
+    "history": history.run,
+    "transfer": transfer.run,
+    "browser": browser.run,
+    "load": load.run,
+    "breaking": load.run_until_broken,
+}
+
+if unknown := set(sys.argv[1:]) - set(PARTS):
+    sys.exit(f"There is no benchmark {', '.join(unknown)}. Choose from: {', '.join(PARTS)}.")
+print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+for name in sys.argv[1:] or PARTS:
+    PARTS[name]()

@@ -1,0 +1,72 @@
+"""A slow phone on a slow network: 150 ms, 1.6 Mbit/s, a quarter of the processor."""
+
+from functools import partial
+
+from playwright.sync_api import Browser, sync_playwright
+
+from benchmarks.common import HAND, compare, medians, p95, serving
+from tests.browser import chromium
+from tests.browser.phone import Phone
+
+_NETWORK = {
+    "offline": False,
+    "latency": 150,
+    "downloadThroughput": 200_000,
+    "uploadThroughput": 94_000,
+}
+_LARGEST_PAINT = """() => new Promise((resolve) => new PerformanceObserver(
+  (list) => resolve(list.getEntries().at(-1).startTime)
+).observe({ type: "largest-contentful-paint", buffered: true }))"""
+# From the finger lifting until the frame that shows the next prompt has been drawn.
+_TIME_TAPS = """() => {
+  window.answers = [];
+  addEventListener("click", ({ timeStamp }) => requestAnimationFrame(
+    () => setTimeout(() => answers.push(performance.now() - timeStamp))
+  ));
+}"""
+_LOADED = (
+    """() => performance.getEntries().reduce((sum, each) => sum + (each.encodedBodySize ?? 0), 0)"""
+)
+
+
+def _slow_phone(browser: Browser, origin: str) -> Phone:
+    phone = Phone(browser, origin)
+    devtools = phone.context.new_cdp_session(phone.page)
+    devtools.send("Network.enable")
+    devtools.send("Network.emulateNetworkConditions", _NETWORK)
+    devtools.send("Emulation.setCPUThrottlingRate", {"rate": 4})
+    return phone
+
+
+def _paint(browser: Browser, origin: str, path: str) -> float:
+    phone = _slow_phone(browser, origin)
+    phone.page.goto(path)
+    phone.page.wait_for_timeout(300)
+    painted = float(phone.page.evaluate(_LARGEST_PAINT))
+    phone.context.close()
+    return painted
+
+
+def run() -> None:
+    print("In Chromium, slowed: the bare page, then ours")
+    with serving() as server, sync_playwright() as playwright:
+        browser, origin = chromium.launch(playwright), f"http://{chromium.PLAIN_HOST}:{server.port}"
+        bare, first = medians(
+            7, *(partial(_paint, browser, origin, path) for path in ("/bare/page", "/"))
+        )
+        compare("largest paint of the first page", bare, first, 1.5)
+
+        phone = _slow_phone(browser, origin)
+        phone.page.goto("/")
+        print(f"  first page: {phone.page.evaluate(_LOADED) / 1000:.1f} kB")
+        phone.start(target=2000).keys(*HAND * 11)
+        phone.settle()
+        phone.page.evaluate(_TIME_TAPS)
+        for value in HAND * 8:
+            phone.keys(value)
+            phone.page.wait_for_timeout(600)
+        answers = sorted(phone.page.evaluate("answers"))
+        verdict = "ok" if p95(answers) <= 50 else "MISSED"
+        print(
+            f"  keypad answers in {answers[len(answers) // 2]:.0f} ms, p95 {p95(answers):.0f} ms, at most 50  {verdict}"
+        )

@@ -1,0 +1,52 @@
+"""Pages at 500 matches and at 5,000. Each view is the first after a match has ended."""
+
+import re
+from contextlib import ExitStack
+from functools import partial
+from statistics import mean
+
+from benchmarks.common import HAND, compare, medians, megabytes, sample_group, serving, timed
+from benchmarks.taps import tap_time
+from tests.remote import Remote
+
+SIZES = (500, 5000)
+_PAGES = {
+    "history/": 1.5,
+    "history/?player=1": 1.5,
+    "stats/": 10,
+    "stats/?by=team": 10,
+    "stats/partners/": 10,
+    "stats/versus/?one=1&other=2": 10,
+    "stats/records/": 10,
+    "players/1/": 10,
+    "teams/1/": 10,
+}
+_ROUNDS = 7
+_SEATS = {f"seat{seat}": name for seat, name in enumerate(("Ann", "Bo", "Cy", "Di"))}
+
+
+def _first_view(phone: Remote, page: str) -> float:
+    phone.start(target=60, **_SEATS).keys(*HAND)
+    elapsed = timed(lambda: phone.request(f"/g/1/{page}", htmx=False))
+    if not re.search(rb"match-line|<table|honour", phone.body):
+        raise RuntimeError(f"{page} shows no results.")
+    return elapsed
+
+
+def run() -> None:
+    print("History: 500 matches, then 5,000")
+    with ExitStack() as stack:
+        servers = [stack.enter_context(serving()) for _ in SIZES]
+        phones = [sample_group(server, size) for server, size in zip(servers, SIZES, strict=True)]
+        for page, most in _PAGES.items():
+            small, large = medians(
+                _ROUNDS, *(partial(_first_view, phone, page) for phone in phones)
+            )
+            compare(page, small, large, most)
+        for phone in phones:
+            phone.start(target=2000, **_SEATS).keys(*HAND * 11)
+        small, large = medians(
+            30, *(partial(lambda phone: mean(tap_time(phone, HAND)), each) for each in phones)
+        )
+        compare("a tap", small, large, 1.5)
+        print(f"  largest worker at 5,000: {max(megabytes(servers[-1], 'Rss')):.0f} MB resident")

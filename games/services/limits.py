@@ -1,0 +1,59 @@
+"""Limits on what a stranger can do. Nothing that needs a link is ever limited."""
+
+import hashlib
+from datetime import timedelta
+from ipaddress import ip_network
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from games.models import Attempts
+
+
+class Limit(NamedTuple):
+    most: int
+    span: timedelta
+    refusal: str
+
+
+# A hall of tables behind one address makes a group each, at most.
+NEW_GROUPS = Limit(
+    500, timedelta(hours=1), "Too many groups were started from this network in the last hour."
+)
+BAD_LINKS = Limit(
+    100, timedelta(minutes=10), "Too many links that do not work were tried from this network."
+)
+
+
+class Throttled(Exception):
+    def __init__(self, limit: Limit) -> None:
+        super().__init__(limit.refusal)
+        self.limit = limit
+
+
+def count(limit: Limit, address: str) -> None:
+    key, now = (
+        hashlib.sha256(f"{limit.refusal} {_network(address)}".encode()).hexdigest(),
+        timezone.now(),
+    )
+    # Read first, so that a flood past the limit takes no write lock.
+    if Attempts.objects.filter(key=key, expires_at__gt=now, count__gte=limit.most).exists():
+        raise Throttled(limit)
+    with transaction.atomic():
+        Attempts.objects.filter(expires_at__lte=now).delete()
+        Attempts.objects.get_or_create(key=key, defaults={"expires_at": now + limit.span})
+        Attempts.objects.filter(key=key).update(count=F("count") + 1)
+
+
+def _network(address: str) -> str:
+    """One home has a whole /64 of IPv6 addresses."""
+    try:
+        return str(
+            ip_network(
+                f"{address}/64" if ":" in address and "." not in address else address, strict=False
+            )
+        )
+    except ValueError:
+        return ""

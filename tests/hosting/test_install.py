@@ -1,0 +1,31 @@
+import subprocess
+import sys
+
+import pytest
+
+from tests.browser.phone import Phone
+from tests.servers import ROOT, Server
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_copy_serves_a_hand_from_any_folder(tmp_path, browser, source):
+    def run(*command):
+        subprocess.run(command, check=True, cwd=tmp_path)
+
+    pip = (tmp_path / "venv/bin/pip", "--quiet", "--disable-pip-version-check")
+    run(sys.executable, "-m", "venv", "venv")
+    if source == "wheel":
+        run(*pip, "wheel", "--no-deps", ROOT)
+    run(
+        *pip, "install", next(tmp_path.glob("*.whl")) if source == "wheel" else f"git+file://{ROOT}"
+    )
+
+    home = {"SCOREKEEPER_DATA_DIR": "", "XDG_DATA_HOME": str(tmp_path / "share")}
+    with Server(tmp_path / "unused", [tmp_path / "venv/bin/scorekeeper"], **home) as server:
+        phone = Phone(browser, server.url).start()
+        phone.keys(3, 3, 3, 3, 7)
+        phone.has_totals(61, 60)
+        phone.press("Rules")
+        phone.sees("New to Spades?", "dialog")
+        phone.context.close()
+    assert (tmp_path / "share/scorekeeper/scorekeeper.sqlite3").exists()

@@ -1,0 +1,109 @@
+import shutil
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from tests.remote import Remote
+from tests.server.checks import assert_whole
+from tests.server.writers import write
+from tests.servers import ROOT, Server, manage
+
+FIXTURES = ROOT / "tests" / "fixtures"
+HAND = (3, 3, 3, 3, 7)
+
+
+def test_a_backup_taken_during_play_restores_into_an_empty_folder(tmp_path):
+    running = [True]
+    with Server(tmp_path / "data") as server, ThreadPoolExecutor(1) as pool:
+        phone = Remote(server.port).start(target=100_000).keys(*HAND)
+        writing = pool.submit(write, phone.twin(), 1, iter(lambda: running[0], False))
+        backed_up = server.manage("backup", tmp_path / "backup")
+        running[0] = False
+        assert (backed_up.returncode, bool(writing.result())) == (0, True)
+    assert (tmp_path / "backup").stat().st_mode & 0o077 == 0
+
+    assert "live again" in manage(tmp_path / "new", "restore", tmp_path / "backup").stdout
+    with Server(tmp_path / "new") as server:
+        assert len(assert_whole(server, phone, [])) > len(HAND)
+        assert phone.twin(server.port).look() == 200
+
+
+def test_an_open_phone_follows_a_restore_although_versions_went_back(tmp_path):
+    with Server(tmp_path / "data") as server:
+        phone = Remote(server.port).start().keys(3, 3, 3, 3)
+        server.manage("backup", tmp_path / "backup")
+        seen = phone.keys(7).plan
+        assert "kept in" in server.manage("restore", tmp_path / "backup").stdout
+        assert phone.twin().keys(6).plan["version"] == seen["version"]
+        assert (phone.request(f"{phone.url}?v={seen['stamp']}").status, phone.totals) == (
+            200,
+            [60, 61],
+        )
+
+        [kept] = (server.data_dir / "backups").glob("before-restore-*")
+        server.manage("restore", kept)
+        assert phone.keys().totals == [61, 60]
+
+
+def from_a_later_release(file):
+    with closing(sqlite3.connect(file)) as database, database:
+        database.execute(
+            "INSERT INTO django_migrations (app, name, applied) VALUES ('games', '9999', '2100-01-01')"
+        )
+
+
+@pytest.fixture
+def backup(tmp_path):
+    return shutil.copy(FIXTURES / "release-1.sqlite3", tmp_path / "backup")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (
+            lambda file: file.write_bytes(file.read_bytes()[:100_000]),
+            "not a whole Scorekeeper backup",
+        ),
+        (lambda file: file.write_text("Date,Home,Away\n" * 100), "not a whole Scorekeeper backup"),
+        (lambda file: file.write_text(""), "not a whole Scorekeeper backup"),
+        (lambda file: file.unlink(), "There is no file"),
+        (from_a_later_release, "from a newer release"),
+    ],
+)
+def test_a_bad_backup_is_refused_and_changes_nothing(tmp_path, backup, spoil, cause):
+    (data := tmp_path / "data").mkdir()
+    live = shutil.copy(backup, data / "scorekeeper.sqlite3")
+    before = live.read_bytes()
+    spoil(backup)
+    run = manage(data, "restore", backup)
+    assert (run.returncode, cause in run.stderr, live.read_bytes() == before) == (1, True, True)
+
+
+def test_a_damaged_database_is_replaced_and_kept(tmp_path, backup):
+    (data := tmp_path / "data").mkdir()
+    (data / "scorekeeper.sqlite3").write_bytes(b"torn" * 2000)
+    assert "cannot be used" in manage(data, "links").stderr
+    assert manage(data, "restore", backup).returncode == 0
+    assert [file.read_bytes()[:4] for file in (data / "backups").iterdir()] == [b"torn"]
+
+
+def test_a_backup_overwrites_only_an_earlier_one(tmp_path, backup):
+    manage(data := tmp_path / "data", "restore", backup)
+    (notes := tmp_path / "notes.txt").write_text("Mine")
+    statuses = [
+        manage(data, "backup", file).returncode
+        for file in (backup, notes, data / "scorekeeper.sqlite3")
+    ]
+    assert (statuses, notes.read_text()) == ([0, 1, 1], "Mine")
+
+
+def test_serve_backs_up_before_a_migration(tmp_path):
+    manage(data := tmp_path / "data", "migrate")
+    manage(data, "migrate", "games", "zero")
+    Server(data).start().kill()
+    Server(data).start().kill()
+    [kept] = (data / "backups").glob("before-upgrade-*")
+    with closing(sqlite3.connect(kept)) as database:
+        assert database.execute("SELECT name FROM django_migrations").fetchall() == []
