@@ -68,5 +68,6 @@ def run() -> None:
         answers = sorted(phone.page.evaluate("answers"))
         verdict = "ok" if p95(answers) <= 50 else "MISSED"
         print(
-            f"  keypad answers in {answers[len(answers) // 2]:.0f} ms, p95 {p95(answers):.0f} ms, at most 50  {verdict}"
+            f"  keypad answers in {answers[len(answers) // 2]:.0f} ms, "
+            f"p95 {p95(answers):.0f} ms, at most 50  {verdict}"
         )

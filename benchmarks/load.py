@@ -60,7 +60,8 @@ class Phone:
                 )
                 reader, writer = self.stream
                 writer.write(
-                    f"{line} HTTP/1.1\r\n{self.headers}Content-Length: {len(body)}\r\n\r\n{body}".encode()
+                    f"{line} HTTP/1.1\r\n{self.headers}"
+                    f"Content-Length: {len(body)}\r\n\r\n{body}".encode()
                 )
                 head = await reader.readuntil(b"\r\n\r\n")
                 if head[9:12] == b"200" and (length := re.search(rb"Content-Length: (\d+)", head)):

@@ -65,8 +65,8 @@ def run() -> None:
             for form, query in _FORMS.items():
                 seconds = timed(partial(phone.request, f"/g/1/export/?{query}", htmx=False)) / 1000
                 (file := server.data_dir.with_name(form)).write_bytes(phone.body)
-                said = f"{len(phone.body) / 2**20:4.1f} MB, export {seconds:4.1f} s, {_import_by_command(server, file)}"
-                print(f"  {size:5} {form:13} {said}")
+                said = f"{len(phone.body) / 2**20:4.1f} MB, export {seconds:4.1f} s"
+                print(f"  {size:5} {form:13} {said}, {_import_by_command(server, file)}")
 
             phone.start(target=2000).keys(*HAND * 11)
             quiet = [each for _ in range(20) for each in tap_time(phone, HAND)]
@@ -79,6 +79,8 @@ def run() -> None:
                     busy += tap_time(phone, HAND)
                     time.sleep(0.3)
             print(
-                f"  {size:5} from the page: longest request {max(importing.result()) / 1000:.1f} s; "
-                f"tap p95 {p95(quiet):.0f} ms alone, {p95(busy):.0f} ms meanwhile, slowest {max(busy):.0f} ms"
+                f"  {size:5} from the page: "
+                f"longest request {max(importing.result()) / 1000:.1f} s; "
+                f"tap p95 {p95(quiet):.0f} ms alone, {p95(busy):.0f} ms meanwhile, "
+                f"slowest {max(busy):.0f} ms"
             )

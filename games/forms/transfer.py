@@ -14,7 +14,7 @@ from games.services.transfer import files
 from games.services.transfer.columns import ROLES
 from games.services.transfer.options import CHOICES, Options
 
-_QUESTIONS = {"dates": "Dates", "sides": "A single name is", "partners": "Who partners whom"}
+_QUESTIONS = {"dates": "Date order", "sides": "Lone names are", "partners": "Who partners whom"}
 
 
 class UploadForm(Form):
@@ -40,11 +40,11 @@ class OptionsForm(Form):
             *args, initial=source.options | {"sheet": next(iter(source.preview["sheets"]), "")}
         )
         self.source, self.rules, shown = source, {each.code: each for each in rules}, source.preview
-        bidders = sum(each["role"].startswith("bid") for each in shown["columns"])
+        kinds = [each["role"].rstrip("123456") for each in shown["columns"]]
         asked = {
-            "dates": shown["columns"],
-            "sides": shown["columns"],
-            "partners": bidders > 3 or shown["option"] == "partners",
+            "dates": "date" in kinds,
+            "sides": bool(kinds),
+            "partners": max(kinds.count("bid"), kinds.count("player")) > 3,
         }
         for name, label in _QUESTIONS.items():
             if name == shown["option"]:
@@ -56,7 +56,7 @@ class OptionsForm(Form):
                 )
             elif asked[name]:
                 self.fields[name] = forms.ChoiceField(
-                    label=label, choices={"": "Work it out"} | CHOICES[name], required=False
+                    label=label, choices={"": "As it seems"} | CHOICES[name], required=False
                 )
         if len(shown["sheets"]) > 1:
             self.fields["sheet"] = forms.ChoiceField(
@@ -89,7 +89,11 @@ class OptionsForm(Form):
 
     @property
     def setting_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.settings if name != self.source.preview["option"]]
+        return [
+            self[name]
+            for name in self.settings
+            if name not in (self.source.preview["option"], "skip_problems")
+        ]
 
     @property
     def column_fields(self) -> list[forms.BoundField]:

@@ -99,7 +99,9 @@ def review(request: HttpRequest, group: int, pk: int) -> HttpResponse:
             imports.advance(source, _STEP_SECONDS)
         else:
             imports.preview(source, form.options)
-            messages.success(request, "Read again with your choices. Nothing is stored yet.")
+            messages.success(
+                request, "This is how it reads with your choices. Check it, then import."
+            )
     except Impossible as cause:
         messages.error(request, str(cause))
     return redirect("import", group, pk)

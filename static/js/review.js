@@ -12,4 +12,6 @@ addEventListener("submit", ({ submitter }) => {
   if (submitter?.dataset.busy) submitter.textContent = submitter.dataset.busy;
 });
 
-document.querySelector("[data-continues]")?.submit();
+// After a frame, so that the progress is drawn first.
+const next = document.querySelector("[data-continues]");
+if (next) setTimeout(() => next.submit(), 100);

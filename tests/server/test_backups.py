@@ -49,9 +49,7 @@ def test_an_open_phone_follows_a_restore_although_versions_went_back(tmp_path):
 
 def from_a_later_release(file):
     with closing(sqlite3.connect(file)) as database, database:
-        database.execute(
-            "INSERT INTO django_migrations (app, name, applied) VALUES ('games', '9999', '2100-01-01')"
-        )
+        database.execute("INSERT INTO django_migrations VALUES (99, 'games', '9999', '2100-01-01')")
 
 
 @pytest.fixture

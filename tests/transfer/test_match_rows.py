@@ -44,6 +44,11 @@ def dated(first, second):
         .replace("Bo & Di", "Bo/Di"),
         CLEAN.replace("-40", "−40").replace("1200", '"1,200"').replace("512", "512.00"),
         CLEAN.replace("-40", "(40)"),
+        CLEAN.replace(",", ";").replace("1200", "1.200"),
+        CLEAN + ",,,1712,260",
+        "4 March 2024\n" + dated("", "24 March 2024\n"),
+        "Date,Player 1,Player 2,Player 3,Player 4,Score 1 & 3,Score 2 & 4\n"
+        "2024-03-04,Zoë,Bo,Cy,Di,512,-40\n2024-03-24,Bo,Zoë,Di,Cy,1200,300",
         CLEAN.replace("512", "５１２").replace("1200", "1.2E+03"),
         "\n".join(",".join(line.split(",")[::-1]) for line in CLEAN.splitlines()),
         CLEAN.partition("\n")[2],
@@ -71,6 +76,7 @@ def dated(first, second):
         "2,2024-03-24,Bo & Di,Zoë & Cy,1200,300,Di & Bo",
         workbook(
             Notes=[["Read me"]],
+            Table=[["Team", "Captain", "Wins", "Losses"], ["Aces", "Zoë", 5, 2]],
             Scores=[
                 ["Friday Spades"],
                 [],
@@ -150,10 +156,10 @@ def test_forfeits_and_a_winner_without_the_highest_score():
     [
         ("2024-03-25,Ann & Cy,Bo & Di,500,", "Side 2’s score is empty."),
         ("2024-03-25,Ann & Cy,Bo & Di,5oo,3", "Side 1’s score is “5oo”, not a whole number."),
-        ("2024-03-25,Ann & Cy,Bo & Di,1.200,3", "Side 1’s score is “1.200”, not a whole number."),
+        ("2024-03-25,Ann & Cy,Bo & Di,1.000,3", "Side 1’s score is “1.000”, not a whole number."),
         (
             "March 25,Ann & Cy,Bo & Di,5,3",
-            "“March 25” is not a date with a day, a month and a year.",
+            "“March 25” is not a date with a day, a month and a likely year.",
         ),
         ("2024-03-25,Ann & Cy,,5,3", "Side 2 has no name."),
         ("2024-03-25,Ann & Cy,ann & Di,5,3", "Ann cannot sit in two seats. Add an initial."),
@@ -182,6 +188,8 @@ def bomb():
         (lambda: b"\xd0\xcf\x11\xe0", "old or password-protected"),
         (lambda: b"\x89PNG\r\n\x1a\n\0\0", "not a text file"),
         (lambda: b"", "no rows"),
+        (lambda: b"Hand,Us,Them\n1,71,50\n2,140,112", "hands with no bids"),
+        (lambda: b"Date,Us,Them\n2024-01-05,5,3\nDate,Them,Us\n", "Row 3 is a second"),
         (lambda: b"Date,Team 1,Team 2,Score 1,Score 2\n", "no rows"),
         (lambda: b"Name,Phone,Town\nAnn,5,Leeds\n", "not clear which columns"),
         (lambda: CLEAN.replace("Bo", '"Bo', 1).encode(), "Check its quotes"),
@@ -199,3 +207,28 @@ def test_the_template_reads_cleanly():
         ((-60, 503), 1),
         ((0, 0), 0),
     ]
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("Winning Score,Losing Score,Won by", "512,340,Kings"),
+        ("Result,Score", "L,512-340"),
+        ("Winner,Score", "Kings,512-340"),
+    ],
+)
+def test_scores_written_winner_first_go_to_the_winner(header, row):
+    data = f"Date,Team,Opponent,{header}\n2024-01-05,Aces,Kings,{row}"
+    assert outcomes(data) == [("2024-01-05", ("Aces", "Kings"), (340, 512), 1)]
+
+
+def test_a_team_column_beside_its_players():
+    data = b"Team 1,Team 1 Players,Score,Team 2,Team 2 Players,Score\nAces,A & C,5,Kings,B & D,3"
+    first = read(data, Options()).documents[0].sides[0]
+    assert (first.name, first.players) == ("Aces", ["A", "C"])
+
+
+def test_a_log_with_a_row_for_each_team_is_not_counted_twice():
+    data = b"Date,Team,Opponent,For,Against\n2024-01-05,Aces,Kings,5,3\n2024-01-05,Kings,Aces,3,5"
+    reading = read(data, Options())
+    assert (len(reading.documents), [row for row, _ in reading.problems]) == (1, [3])

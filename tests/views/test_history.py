@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from games.models import Match, Player, Team
-from games.services import archive, samples
+from games.services import archive, groups, samples
 from tests.history import scores, store
 from tests.table import text_of
 
@@ -140,6 +140,8 @@ def test_query_counts_stay_flat_as_history_grows(group, history, owner):
     def counts():
         made = {}
         for url in pages(group):
+            # Both counts are of a first view, with nothing remembered.
+            groups.refresh_screens(Match.objects.all())
             with CaptureQueriesContext(connection) as queries:
                 assert owner.get(url).status_code == 200
             made[url] = len(queries)

@@ -65,7 +65,9 @@ class Command(DatabaseCommand):
         self._report(reading)
         if reading.refusal:
             raise CommandError(reading.refusal + _advice(reading.option))
-        if not reading.documents or (reading.problems and not options.skip_problems):
+        if not reading.documents:
+            raise CommandError("Nothing was imported: every match has a problem.")
+        if reading.problems and not options.skip_problems:
             raise CommandError(
                 "Nothing was imported. Mend those rows, or leave them out with --skip-problems."
             )
@@ -75,7 +77,10 @@ class Command(DatabaseCommand):
 
         own = existing or groups.create(name=handle, handle=handle)
         source = imports.draft(own, Path(file).name)
+        said = len(reading.notices)
         imports.keep(source, options, reading)
+        for _, notice in reading.notices[: len(reading.notices) - said]:
+            self.stdout.write(notice)
         added = self._write(source)
         self.stdout.write(
             f"Group {own.pk}: {added} imported, {len(reading.documents) - added} already there."

@@ -22,6 +22,8 @@ _NILS = {
     "blindnil": "blind nil",
     "bnil": "blind nil",
 }
+# Which of two sides won, where a sheet is kept from the first side's point of view.
+WON_OR_LOST = {"w": 0, "win": 0, "won": 0, "l": 1, "loss": 1, "lost": 1}
 _EXCEL_DAY_ZERO = date(1899, 12, 30)
 _LONGEST_DATE = 60
 _EARLY, _LATE = datetime(1, 1, 1, tzinfo=UTC), datetime(9999, 12, 28, tzinfo=UTC)
@@ -32,6 +34,9 @@ def quoted(text: str) -> str:
 
 
 def as_number(text: str) -> int | None:
+    # A score is never fractional, so the point in 1.020 marks thousands. 1.000 could be either.
+    if re.fullmatch(r"[1-9]\.(?!000)[0-9]{3}", text):
+        return int(text.replace(".", ""))
     if not (found := _WHOLE.fullmatch(plain_number(text))):
         return None
     if found[3]:
@@ -117,7 +122,10 @@ class Dates:
         if not order and unclear and len(proved) != 1:
             text = min(unclear, key=rows.__getitem__)
             one, other = (f"{day.day} {day:%B}" for day in self._readings[text].values())
-            raise Ambiguous(f"Row {rows[text]}: {quoted(text)} could be {one} or {other}.", "dates")
+            mixed = " Other rows have it both ways." if proved else ""
+            raise Ambiguous(
+                f"Row {rows[text]}: {quoted(text)} could be {one} or {other}.{mixed}", "dates"
+            )
         self._order = order or (proved.pop() if len(proved) == 1 else "")
 
     def is_date(self, text: str) -> bool:
@@ -125,7 +133,7 @@ class Dates:
 
     def read(self, text: str) -> date:
         if not (found := self._readings[text]):
-            raise Impossible(f"{quoted(text)} is not a date with a day, a month and a year.")
+            raise Impossible(f"{quoted(text)} is not a date with a day, a month and a likely year.")
         if self._order and self._order not in found:
             raise Impossible(f"{quoted(text)} is not a {self._order} date.")
         return found[self._order or next(iter(found))]

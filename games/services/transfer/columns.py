@@ -28,7 +28,9 @@ OTHER_KINDS = {
     "-": "Ignored",
     "date": "Date",
     "scores": "Both scores",
-    "winner": "Winner",
+    "winner": "Winner, or W and L",
+    "high": "Winner’s score",
+    "low": "Loser’s score",
     "note": "Note",
     "game": "Game number",
     "hand": "Hand number",
@@ -45,7 +47,7 @@ ROLES = OTHER_KINDS | {
 }
 
 _KEYWORDS = {
-    "ignored": "bag bags sandbag sandbags dealer margin "
+    "ignored": "bag bags sandbag sandbags dealer margin wins losses "
     "location venue place where time week season division",
     "bid": "bid bids contract call called",
     "tricks": "trick tricks book books took taken made got won",
@@ -139,7 +141,23 @@ def read_grid(rows: Sequence[Row]) -> Grid:
 
     width = max(len(row.cells) for row in [*above[place : place + 1], *body])
     labels = [above[place].cell(column) if place >= 0 else "" for column in range(width)]
-    body = [row for row in body if place < 0 or row.cells != above[place].cells]
+    header = [text.casefold() for text in above[place].cells] if place >= 0 else []
+    body = [
+        row
+        for row in body
+        if len(row.cells) != len(header) or [text.casefold() for text in row.cells] != header
+    ]
+    for row in body if place >= 0 else ():
+        if _is_another_header(row, labels):
+            raise Impossible(
+                f"Row {row.number} is a second, different header. Split the file there."
+            )
+    # A date on a line of its own belongs to the games below it, even above the header.
+    body = [
+        row
+        for row, full in zip(above[: max(0, place)], fullness, strict=False)
+        if full == 1 and cells.readings(row.cells[-1])
+    ] + body
     if place > 0 and fullness[place - 1] > 1:
         labels = _under_owners(labels, above[place - 1])
     sampled = [row for row in body[: 20 * _SAMPLED] if sum(map(bool, row.cells)) > 1]
@@ -148,6 +166,14 @@ def read_grid(rows: Sequence[Row]) -> Grid:
         for column, label in enumerate(labels)
     ]
     return Grid(columns, body)
+
+
+def _is_another_header(row: Row, labels: Sequence[str]) -> bool:
+    repeats = any(
+        label.casefold() in _KIND_OF and label == text
+        for label, text in zip(labels, row.cells, strict=False)
+    )
+    return repeats and sum(map(bool, row.cells)) > 2 and not any(map(_is_number, row.cells))
 
 
 def _under_owners(labels: list[str], owners: Row) -> list[str]:
@@ -187,10 +213,24 @@ class Layout:
                 self.of("tricks", side).sort(key=lambda column: bidders.index(column.key))
         needed = "bid" if self.by_hand else "score"
         if self.sides < 2 or not (
-            self.of("scores") or all(self.of(needed, side) for side in range(self.sides))
+            self.of("scores")
+            or (self.of("high") and self.of("low"))
+            or all(self.of(needed, side) for side in range(self.sides))
         ):
             raise Ambiguous(
-                "It is not clear which columns hold the sides and their scores or bids.",
+                "It is not clear which columns hold the sides and their scores or bids. "
+                "Each row must hold every side of one match or one hand.",
+                "columns",
+            )
+
+        has_names = any(self.of(kind, 0) for kind in ("side", "player"))
+        counts_hands = any(
+            not has_names or "round" not in column.words for column in self.of("hand")
+        )
+        if counts_hands and not self.by_hand:
+            raise Ambiguous(
+                "These rows are hands with no bids, so they cannot be scored. Keep only each "
+                "game’s last row, or ignore that column if each row is a whole game.",
                 "columns",
             )
 

@@ -4,7 +4,7 @@ import csv
 import io
 import warnings
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date
 from typing import NamedTuple
 
@@ -83,8 +83,10 @@ def text_rows(text: str) -> list[Row]:
         ) from None
 
 
-def workbook_rows(data: bytes, wanted: str) -> tuple[list[Row], list[str]]:
-    """The wanted sheet or else the first with a table, and every sheet's name, that one first."""
+def workbook_rows(
+    data: bytes, wanted: str, has_scores: Callable[[list[Row]], bool]
+) -> tuple[list[Row], list[str]]:
+    """The wanted sheet or else the first with scores, and every sheet's name, that one first."""
     import openpyxl
 
     try:
@@ -100,6 +102,7 @@ def workbook_rows(data: bytes, wanted: str) -> tuple[list[Row], list[str]]:
                 raise Impossible(
                     f"The workbook has no sheet “{wanted}”. It has: {', '.join(names)}."
                 )
+            fullest: tuple[list[Row], str] = ([], "")
             for name in [wanted] if wanted else names:
                 sheet = book[name]
                 # A sheet's own claim about its size is often wrong.
@@ -108,9 +111,10 @@ def workbook_rows(data: bytes, wanted: str) -> tuple[list[Row], list[str]]:
                     [_text(value) for value in values[: MOST_COLUMNS + 1]]
                     for values in sheet.values
                 )
-                if wanted or sum(sum(map(bool, row.cells)) > 2 for row in rows) > 1:
+                if wanted or has_scores(rows):
                     return rows, sorted(names, key=lambda each: each != name)
-            return [], names
+                fullest = max(fullest, (rows, name), key=lambda each: len(each[0]))
+            return fullest[0], sorted(names, key=lambda each: each != fullest[1])
     except Impossible:
         raise
     # A damaged workbook fails in zipfile, zlib, the XML parser or openpyxl, each in its own way.

@@ -50,7 +50,7 @@ def guess_roles(columns: Sequence[Column], partners: str) -> list[str]:
     if any(each.keyword == "bid" for each in rest):
         found = _hand_roles(rest, partners)
     else:
-        found = _match_roles(rest, "scores" in roles.values())
+        found = _match_roles(rest, bool({"scores", "high"} & set(roles.values())), partners)
     for kind, sides in found.items():
         for side, own in enumerate(sides[:MOST_SIDES], 1):
             roles |= {
@@ -65,7 +65,7 @@ def _plain_roles(columns: Sequence[Column]) -> dict[int, str]:
     is_ours = any(each.words == ["match", "id"] for each in columns) and any(
         each.words == ["result"] for each in columns
     )
-    has_losers = any(_LOSER_WORDS & set(each.words) for each in columns)
+    has_losers = any(_LOSER_WORDS & set(each.words) and not each.is_numeric for each in columns)
     dated = [each for each in columns if each.keyword == "date" and each.mostly(cells.readings)]
     dated += [each for each in columns if not each.is_numeric and each.mostly(cells.readings)]
     dated += [each for each in columns if "date" in each.words]
@@ -76,7 +76,15 @@ def _plain_roles(columns: Sequence[Column]) -> dict[int, str]:
             role = _OURS[label]
         elif column.keyword in ("note", "hand", "game") and not column.key:
             role = column.keyword
-        elif not has_losers and (WINNER_WORDS & set(column.words) or column.words == ["won", "by"]):
+        elif (
+            not has_losers
+            and column.is_numeric
+            and (WINNER_WORDS | _LOSER_WORDS) & set(column.words)
+        ):
+            role = "low" if _LOSER_WORDS & set(column.words) else "high"
+        elif (
+            not has_losers and (WINNER_WORDS & set(column.words) or column.words == ["won", "by"])
+        ) or column.mostly(lambda text: text.casefold() in cells.WON_OR_LOST):
             role = "winner"
         elif column.mostly(cells.score_pair):
             role = "scores"
@@ -87,7 +95,9 @@ def _plain_roles(columns: Sequence[Column]) -> dict[int, str]:
 
 def _name_kind(column: Column, side: Sequence[Column]) -> str:
     def says_player(each: Column) -> bool:
-        return bool((PLAYER_WORDS - {"players"}) & set(each.words))
+        return bool(PLAYER_WORDS & set(each.words)) and (
+            len(side) > 1 or "players" not in each.words
+        )
 
     is_player = says_player(column) if any(map(says_player, side)) else len(side) > 1
     return "player" if is_player else "side"
@@ -155,7 +165,7 @@ def _score_columns(columns: Sequence[Column]) -> list[Column]:
     )
 
 
-def _match_roles(columns: Sequence[Column], has_pair: bool) -> dict[str, Sides]:
+def _match_roles(columns: Sequence[Column], has_pair: bool, partners: str) -> dict[str, Sides]:
     scores = [] if has_pair else _score_columns(columns)
     if len(scores) < 2 and not has_pair:
         scores += [each for each in columns if each.is_numeric and not each.keyword]
@@ -164,6 +174,15 @@ def _match_roles(columns: Sequence[Column], has_pair: bool) -> dict[str, Sides]:
         scores = repeating if len(repeating) > 1 else sorted(scores, key=lambda each: each.index)
     candidates = _name_columns(columns, scores)
     names = _split(candidates, 2 if has_pair else len(scores))
+    # "Score 1 & 3" says whose it is.
+    by_number = [
+        [each for each in candidates if each.key and set(each.key) < set(score.key)]
+        for score in scores
+    ]
+    if partners == "across" and names:
+        names = [candidates[side :: len(names)] for side in range(len(names))]
+    elif all(by_number) and sum(map(len, by_number)) == len(candidates) > 0:
+        return {"names": by_number, "score": [[each] for each in scores]}
     if candidates and not names:
         return {}
     return {"names": names, "score": _aligned([[each] for each in scores], names)}

@@ -19,7 +19,7 @@ from games.core.names import name_key, tidy
 from games.models import Change, Group, Import, ImportStep, Match, Side, Team
 from games.models.matches import new_key
 from games.services import archive, groups, players, teams
-from games.services.transfer.options import Options
+from games.services.transfer.options import Options, Remark
 from games.services.transfer.preview import preview_of
 from games.services.transfer.reading import Reading, read
 from games.services.transfer.sheets import Known
@@ -59,6 +59,14 @@ def preview(source: Import, options: Options) -> None:
 def keep(source: Import, options: Options, reading: Reading) -> None:
     """Sets the checked documents aside, so that confirming need not read the file again."""
     new = _not_in(source.group, reading.documents)
+    nights = set(source.group.matches.shown().values_list("night", flat=True).distinct())
+    if overlap := sum(document.date in nights for document in new):
+        # A game that was corrected in the sheet, or read with other columns, looks like a new one.
+        said = (
+            f"New matches on nights that already have some: {overlap}. "
+            "If they are the same games, corrected, undo the earlier import."
+        )
+        reading.notices.insert(0, Remark(0, said))
     shown = preview_of(reading, new, known_in(source.group), options)
     lines = [document.model_dump_json(exclude_defaults=True) for document in new]
     steps = [

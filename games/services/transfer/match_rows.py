@@ -1,6 +1,7 @@
 """A sheet with a row for each match."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from games.core.document import Document
 from games.core.errors import Impossible
@@ -15,22 +16,63 @@ from games.services.transfer.sheets import Fields, Sheet, document_of
 FINISHED, FORFEIT, ABANDONED, IN_PLAY = "Finished", "Forfeit", "Abandoned", "In play"
 
 
-def read_matches(sheet: Sheet) -> Iterator[tuple[int, Document]]:
+def read_matches(sheet: Sheet) -> list[tuple[int, Document]]:
     rows = list(sheet.rows())
     files.check_count(len(rows))
+    if _ends_in_sums(sheet, [row for row, _ in rows]):
+        sheet.found.notices.append(
+            Remark(rows.pop()[0].number, "This adds up the rows above, and was passed over.")
+        )
+    read = []
     for row, day in rows:
         try:
-            yield row.number, document_of(with_result(sheet, row, sheet.heading(row, day)))
+            read.append(
+                (row.number, document_of(_with_result(sheet, row, sheet.heading(row, day))))
+            )
         except Impossible as cause:
             sheet.found.problems.append(Remark(row.number, str(cause)))
+    mirrors = dict(_mirrors(read)) if not sheet.layout.of("id") else {}
+    # When every game is there twice, the sheet has a row for each team. One pair may be chance.
+    all_twice = 2 * len(mirrors) == len(read)
+    for number, first in mirrors.items():
+        said = Remark(number, f"This looks like the game in row {first}, from the other side.")
+        (sheet.found.problems if all_twice else sheet.found.notices).append(said)
+    return [
+        (number, document) for number, document in read if not (all_twice and number in mirrors)
+    ]
 
 
-def with_result(sheet: Sheet, row: Row, fields: Fields) -> Fields:
+def _ends_in_sums(sheet: Sheet, rows: Sequence[Row]) -> bool:
+    layout = sheet.layout
+    if len(rows) < 3 or layout.text(rows[-1], "date") or layout.text(rows[-1], "side", 0):
+        return False
+    scores = [
+        [cells.as_number(layout.text(row, "score", side)) or 0 for row in rows]
+        for side in range(layout.sides)
+    ]
+    return all(each[-1] and each[-1] == sum(each[:-1]) for each in scores)
+
+
+def _mirrors(read: Sequence[tuple[int, Document]]) -> Iterator[tuple[int, int]]:
+    """Rows that repeat an earlier one with the sides the other way round, each with that row."""
+    unpaired: dict[object, list[int]] = defaultdict(list)
+    for number, document in read:
+        if document.result and document.result.totals:
+            sides = tuple(
+                zip(map(name_key, document.voice.sides), document.result.totals, strict=True)
+            )
+            if earlier := unpaired[document.date, sides[::-1]]:
+                yield number, earlier.pop()
+            else:
+                unpaired[document.date, sides].append(number)
+
+
+def _with_result(sheet: Sheet, row: Row, fields: Fields) -> Fields:
     sides, said = fields["sides"], sheet.layout.text(row, "result").capitalize()
     winner = _winner(sheet, row, sides)
     if said == FORFEIT and winner is not None:
         return fields | {"result": {"kind": "forfeit", "winner": winner}}
-    totals = _totals(sheet, row, len(sides))
+    totals = _totals(sheet, row, len(sides), winner)
     if said in (ABANDONED, IN_PLAY):
         started = [
             side | {"start": {"score": total}} for side, total in zip(sides, totals, strict=True)
@@ -39,6 +81,10 @@ def with_result(sheet: Sheet, row: Row, fields: Fields) -> Fields:
             "sides": started,
             "result": {"kind": "abandoned"} if said == ABANDONED else None,
         }
+    if not said and not any(totals) and winner is None:
+        raise Impossible(
+            "The scores are all 0, as for a game not played. Write a forfeit as 1 to 0."
+        )
     # No game of Spades ends 1–0, so that is how leagues write a forfeit.
     if sorted(totals) == [0, 1] and said != FINISHED:
         return fields | {"result": {"kind": "forfeit", "winner": totals.index(1)}}
@@ -55,8 +101,15 @@ def with_result(sheet: Sheet, row: Row, fields: Fields) -> Fields:
     return fields | {"result": {"kind": "scores", "winner": winner, "totals": totals}}
 
 
-def _totals(sheet: Sheet, row: Row, sides: int) -> list[int]:
+def _totals(sheet: Sheet, row: Row, sides: int, winner: int | None) -> list[int]:
     layout = sheet.layout
+    if layout.of("high"):
+        if winner is None or sides != 2:
+            raise Impossible(
+                "The scores are a winner’s and a loser’s, but the row does not say who won."
+            )
+        scores = [cells.number(layout.text(row, kind), "A score") for kind in ("high", "low")]
+        return scores[::-1] if winner else scores
     if not layout.of("scores"):
         return [
             cells.number(layout.text(row, "score", side), f"Side {side + 1}’s score")
@@ -64,7 +117,8 @@ def _totals(sheet: Sheet, row: Row, sides: int) -> list[int]:
         ]
     if (pair := cells.score_pair(text := layout.text(row, "scores"))) is None:
         raise Impossible(f"{cells.quoted(text)} is not two scores, such as 512-340.")
-    return list(pair)
+    # Beside a named winner, people write the higher score first whoever had it.
+    return list(pair) if winner is None else sorted(pair, reverse=not winner)
 
 
 def _winner(sheet: Sheet, row: Row, sides: list[Fields]) -> int | None:
@@ -88,6 +142,8 @@ def _winner(sheet: Sheet, row: Row, sides: list[Fields]) -> int | None:
         is_said = numbered if layout.of("id") else named or (numbered and not is_named_somewhere)
         if (said and is_said) or any(WINNER_WORDS & set(each.words) for each in columns):
             return side
+    if said.casefold() in cells.WON_OR_LOST and len(sides) == 2:
+        return cells.WON_OR_LOST[said.casefold()]
     if said:
         sheet.found.notices.append(
             Remark(

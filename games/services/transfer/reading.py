@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from games.core.document import Document, split_documents
@@ -19,6 +19,7 @@ from games.services.transfer.match_rows import read_matches
 from games.services.transfer.options import Ambiguous, Found, Options, Remark
 from games.services.transfer.sheets import Known, Sheet
 
+_GLANCE = 200
 _JSON = re.compile(r'\A\s*\[?\s*\{|^\{"', re.MULTILINE)
 
 
@@ -44,6 +45,8 @@ def read(data: bytes, options: Options, known: Known = Known()) -> Reading:
     except Impossible as cause:
         reading.documents, reading.refusal = [], str(cause)
         reading.option = cause.option if isinstance(cause, Ambiguous) else ""
+        if not reading.option and not options.columns:
+            reading.columns, reading.roles = [], []
     reading.problems.sort()
     reading.notices.sort()
     return reading
@@ -51,9 +54,9 @@ def read(data: bytes, options: Options, known: Known = Known()) -> Reading:
 
 def _documents(
     reading: Reading, data: bytes, options: Options, known: Known
-) -> Iterator[tuple[int, Document]]:
+) -> Iterable[tuple[int, Document]]:
     if files.is_workbook(data):
-        rows, reading.sheets = files.workbook_rows(data, options.sheet)
+        rows, reading.sheets = files.workbook_rows(data, options.sheet, _has_scores)
         if len(reading.sheets) > 1 and not options.sheet:
             others = ", ".join(reading.sheets[1:])
             reading.notices.append(
@@ -78,6 +81,15 @@ def _documents(
     return read_hands(sheet) if layout.by_hand else read_matches(sheet)
 
 
+def _has_scores(rows: Sequence[files.Row]) -> bool:
+    try:
+        columns = read_grid(rows[:_GLANCE]).columns
+        Layout(columns, guess_roles(columns, "across"))
+    except Impossible:
+        return False
+    return True
+
+
 def _from_json(reading: Reading, text: str) -> Iterator[tuple[int, Document]]:
     lines = split_documents(text)
     files.check_count(len(lines))
@@ -88,7 +100,7 @@ def _from_json(reading: Reading, text: str) -> Iterator[tuple[int, Document]]:
             reading.problems.append(Remark(number, str(cause)))
 
 
-def _identify(reading: Reading, documents: Iterator[tuple[int, Document]]) -> None:
+def _identify(reading: Reading, documents: Iterable[tuple[int, Document]]) -> None:
     """Gives each match an id that is the same whenever the file is read.
 
     Two real games with equal scores are told apart as the first and the second of their kind.

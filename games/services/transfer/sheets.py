@@ -17,6 +17,7 @@ Fields = dict[str, Any]
 # Keeps a spreadsheet from reading an id such as 12e45 as a number.
 ID_PREFIX = "m-"
 _FOOTERS = {"total", "totals", "grand total", "sum", "average", "subtotal"}
+_DITTO = {'"', "”", "〃", "''", "ditto"}
 _TABLES = {table.title.casefold(): table for table in TABLES.values()}
 
 
@@ -127,6 +128,8 @@ class Sheet:
                     for each, guest in zip(bidders, is_guest, strict=True)
                 ]
             }
+        if text in _DITTO:
+            raise Impossible(f"Side {side + 1} is a ditto mark. Write the name out.")
         if not text:
             if has_names:
                 raise Impossible(f"Side {side + 1} has no name.")
