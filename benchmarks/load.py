@@ -17,9 +17,9 @@ from tests.postgres import Postgres
 from tests.remote import Remote
 from tests.servers import Server
 
-_PHONES, _TAP_SECONDS, _POLL_SECONDS = 4, 5, 0.9
+_PHONES, _TAP_SECONDS, _POLL_SECONDS = 4, 5, 1.0
 _WARM_UP, _SECONDS, _TIMEOUT = 6, 30, 8
-_STEPS = (150, 200, 250, 300, 400, 600, 800)
+_STEPS = (75, 100, 125, 150, 175, 200, 250, 300, 400)
 
 
 @dataclass
@@ -135,8 +135,9 @@ def _seat(server: Server, tables: list[Remote], count: int) -> None:
 
 def _measure(server: Server, tables: list[Remote], count: int) -> bool:
     _seat(server, tables, count)
-    own, servers = time.process_time(), _processor_seconds(server)
+    own, servers, lost = time.process_time(), _processor_seconds(server), _stolen_seconds()
     measured = asyncio.run(_play(tables))
+    stolen = (_stolen_seconds() - lost) / (_WARM_UP + _SECONDS)
     span = _WARM_UP + _SECONDS
     cores = (_processor_seconds(server) - servers) / span, (time.process_time() - own) / span
     memory = sum(megabytes(server))
@@ -149,7 +150,8 @@ def _measure(server: Server, tables: list[Remote], count: int) -> bool:
     print(
         f"  {count:4} tables: {measured.errors} errors, tap p95 {p95(measured.taps):.0f} ms, "
         f"others current in {p95(measured.lags):.2f} s, {memory:.0f} MB, "
-        f"cores {cores[0]:.2f} server + {cores[1]:.2f} generator  {'ok' if holds else 'MISSED'}"
+        f"cores {cores[0]:.2f} server + {cores[1]:.2f} generator "
+        f"+ {stolen:.2f} stolen  {'ok' if holds else 'MISSED'}"
     )
     return holds
 
@@ -157,6 +159,11 @@ def _measure(server: Server, tables: list[Remote], count: int) -> bool:
 def _processor_seconds(server: Server) -> float:
     stats = [Path(f"/proc/{pid}/stat").read_text().split() for pid in server.pids()]
     return sum(int(each[13]) + int(each[14]) for each in stats) / os.sysconf("SC_CLK_TCK")
+
+
+def _stolen_seconds() -> float:
+    """What a virtual machine's host gave to others. A run with much of it says little."""
+    return int(Path("/proc/stat").read_text().split()[8]) / os.sysconf("SC_CLK_TCK")
 
 
 def _on_each_database(counts: tuple[int, ...]) -> None:
@@ -167,8 +174,11 @@ def _on_each_database(counts: tuple[int, ...]) -> None:
         with ExitStack() as stack:
             url = stack.enter_context(Postgres()).url if database == "PostgreSQL" else ""
             server, tables = stack.enter_context(serving(DATABASE_URL=url)), list[Remote]()
+            misses = 0
             for count in counts:
-                if not _measure(server, tables, count):
+                misses = 0 if _measure(server, tables, count) else misses + 1
+                # One miss can be the machine's doing.
+                if misses == 2:
                     break
 
 

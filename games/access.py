@@ -2,7 +2,6 @@
 
 import re
 import secrets
-from functools import cached_property
 from typing import NamedTuple
 
 from django.conf import settings
@@ -13,6 +12,7 @@ from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from games.models import Group, Link, Match, Role
 

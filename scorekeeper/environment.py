@@ -82,5 +82,7 @@ def postgres(pool_size: int) -> dict[str, Any] | None:
         )
     # A request gives up before the phone does, and the pool keeps trying an absent server often.
     pool = {"min_size": 1, "max_size": pool_size, "timeout": 5, "reconnect_timeout": 5}
-    options = {"connect_timeout": 5} | config.get("OPTIONS", {}) | {"pool": pool}
-    return config | {"OPTIONS": options, "CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True}
+    # Planning the poll's query costs PostgreSQL more than running it, so it is prepared once.
+    prepared = {"server_side_binding": True, "prepare_threshold": 3}
+    options = {"connect_timeout": 5} | prepared | config.get("OPTIONS", {}) | {"pool": pool}
+    return config | {"OPTIONS": options, "CONN_MAX_AGE": 0}

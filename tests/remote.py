@@ -58,7 +58,9 @@ class Remote:
         return json.loads(re.search(r'application/json">(.*?)</script>', self.page)[1])
 
     def start(self, **fields):
-        self.url = self.request("/start/", {"dealer": 3} | fields, htmx=False).headers["Location"]
+        self.url = self.request(
+            "/start/", {"dealer": 3, "rules": "classic"} | fields, htmx=False
+        ).headers["Location"]
         return self
 
     def look(self):

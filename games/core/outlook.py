@@ -6,15 +6,15 @@ that depends on something not yet called is not made.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, product
 from typing import Literal, NamedTuple
 
 from games.core.checks import behind_leader, irregular_bids
 from games.core.deals import Deal, Slot, Who
 from games.core.game import Setup
 from games.core.hands import BLIND_NIL, Bid, Play
-from games.core.prompts import open_slots, slots, tricks_left, with_bid
-from games.core.replay import decide, why_due, why_out
+from games.core.outcomes import Outcomes
+from games.core.prompts import open_slots, tricks_left, with_bid
+from games.core.replay import why_due, why_out
 from games.core.scoring import Score, Standing, score_side
 from games.core.voice import Voice
 
@@ -57,91 +57,6 @@ class Outlook(NamedTuple):
     previews: dict[int, Preview]
 
 
-def _shares(total: int, among: int) -> Iterator[tuple[int, ...]]:
-    """Every way to share out `total` tricks."""
-    if among <= 1:
-        if among or not total:
-            yield (total,) * among
-        return
-    for first in range(total + 1):
-        for rest in _shares(total - first, among - 1):
-            yield (first, *rest)
-
-
-class _Hand:
-    """The ways in which a fully bid deal can still come out.
-
-    A side's score depends on its own counts alone, so each is scored once and then combined. That
-    keeps six solo players, with 1,287 outcomes, within a tap's time.
-    """
-
-    def __init__(self, setup: Setup, standings: Sequence[Standing], deal: Deal) -> None:
-        self.setup, self.standings, self.deal = setup, standings, deal
-        self.number = setup.number(deal)
-        self.sides = range(setup.table.sides)
-        self.plays = setup.hand(deal)
-        self.counted = sorted(slot.who for slot in slots(setup, deal) if slot.asks == "took")
-        self._options: dict[tuple[int, Who | None, int], dict[int, list[Score]]] = {}
-
-    def _scored(self, side: int, who: Who | None, count: int) -> Iterator[tuple[int, list[Score]]]:
-        own, play = [each for each in self.counted if each.side == side], self.plays[side]
-        known = {**self.deal.tricks, **({who: count} if who else {})}
-        unknown = [each for each in own if each not in known]
-        so_far = sum(known.get(each, 0) for each in own)
-        # Without a nil it cannot matter which partner took a trick, so one way of sharing will do.
-        ways = None if any(bid.is_nil(self.setup.rules) for bid in play.bids) else 1
-        for left in range(self.setup.tricks - sum(known.values()) + 1 if unknown else 1):
-            shared = (
-                known | dict(zip(unknown, share, strict=True))
-                for share in islice(_shares(left, len(unknown)), ways)
-            )
-            plays = (play._replace(tricks=tuple(counts[each] for each in own)) for counts in shared)
-            yield so_far + left, [_score(self.setup, self.standings[side], each) for each in plays]
-
-    def options(self, side: int, who: Who | None = None, count: int = 0) -> dict[int, list[Score]]:
-        """The side's possible scores by the total that it takes, given that `who` takes `count`."""
-        key = (side, who, count) if who and who.side == side else (side, None, 0)
-        if key not in self._options:
-            self._options[key] = dict(self._scored(*key))
-        return self._options[key]
-
-    def can_end(self, apart_from: int | None = None) -> bool:
-        return any(
-            why_due(self.setup.rules, self.number, score)
-            for side in self.sides
-            if side != apart_from
-            for found in self.options(side).values()
-            for score in found
-        )
-
-    def outcomes(self, options: Sequence[dict[int, list[Score]]]) -> Iterator[tuple[Score, ...]]:
-        def fill(side: int, left: int) -> Iterator[tuple[list[Score], ...]]:
-            if side == len(options) - 1:
-                if left in options[side]:
-                    yield (options[side][left],)
-                return
-            for total, found in options[side].items():
-                if total <= left:
-                    for rest in fill(side + 1, left - total):
-                        yield (found, *rest)
-
-        for choices in fill(0, self.setup.tricks):
-            yield from product(*choices)
-
-    def sure_winner(self, options: Sequence[dict[int, list[Score]]]) -> int | None:
-        """The side that wins the match in every one of these outcomes."""
-        sure = None
-        for scores in self.outcomes(options):
-            result = decide(self.setup.rules, self.number, scores)
-            if result is None or sure not in (None, result.winner):
-                return None
-            sure = result.winner
-        return sure
-
-    def all_options(self, who: Who | None = None, count: int = 0) -> list[dict[int, list[Score]]]:
-        return [self.options(side, who, count) for side in self.sides]
-
-
 def _score(setup: Setup, standing: Standing, play: Play) -> Score:
     return score_side(setup.rules, setup.tricks, standing, play)
 
@@ -151,7 +66,7 @@ def outlook(setup: Setup, standings: Sequence[Standing], deal: Deal, slot: Slot)
     if slot.asks == "bid":
         return Outlook(tuple(_bidding_claims(setup, standings, deal, slot.who)), {})
     others = {who: count for who, count in deal.tricks.items() if who != slot.who}
-    hand = _Hand(setup, standings, replace(deal, tricks=others))
+    hand = Outcomes(setup, standings, replace(deal, tricks=others))
     can_end = hand.can_end()
     previews = {
         count: _preview(hand, slot.who, count, can_end)
@@ -160,7 +75,7 @@ def outlook(setup: Setup, standings: Sequence[Standing], deal: Deal, slot: Slot)
     return Outlook(tuple(_playing_claims(hand, slot.who.side, previews, can_end)), previews)
 
 
-def _preview(hand: _Hand, who: Who, count: int, can_end: bool) -> Preview:
+def _preview(hand: Outcomes, who: Who, count: int, can_end: bool) -> Preview:
     elsewhere = [each for each in hand.counted if each.side != who.side]
     most = hand.setup.tricks - sum(hand.deal.tricks.get(each, 0) for each in elsewhere)
     least = most if all(each in hand.deal.tricks for each in elsewhere) else 0
@@ -181,7 +96,7 @@ def _preview(hand: _Hand, who: Who, count: int, can_end: bool) -> Preview:
 
 
 def _playing_claims(
-    hand: _Hand, side: int, previews: dict[int, Preview], can_end: bool
+    hand: Outcomes, side: int, previews: dict[int, Preview], can_end: bool
 ) -> Iterator[Claim]:
     if winning := tuple(count for count, preview in previews.items() if preview.wins):
         yield Claim("counts win", side, winning)
@@ -199,9 +114,11 @@ def _playing_claims(
         yield Claim("count costs", side, costly[0])
 
 
-def _must_be_set(hand: _Hand, asked: int) -> Iterator[Claim]:
+def _must_be_set(hand: Outcomes, asked: int) -> Iterator[Claim]:
     """Another side wins whenever it makes its contract, and does not always win."""
     options = hand.all_options()
+    if hand.sure_winner(options) is not None:
+        return
     for side in hand.sides:
         if side == asked:
             continue
@@ -211,7 +128,7 @@ def _must_be_set(hand: _Hand, asked: int) -> Iterator[Claim]:
             if (kept := [score for score in found if not score.was_set])
         }
         if_made = [made if other == side else options[other] for other in hand.sides]
-        if hand.sure_winner(if_made) == side and hand.sure_winner(options) != side:
+        if hand.sure_winner(if_made) == side:
             yield Claim("set them", side)
 
 
@@ -280,7 +197,7 @@ def _smallest_winning_bid(
         if not waiting:
             # The other sides' options do not depend on this side's bid, so they are scored once.
             if hand is None:
-                hand = _Hand(setup, standings, tried)
+                hand = Outcomes(setup, standings, tried)
                 others_can_end = hand.can_end(apart_from=side)
             own = {play.contract: [score]}
             is_due = others_can_end or why_due(rules, hand.number, score)

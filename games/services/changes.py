@@ -100,7 +100,7 @@ def _apply(before: Scorecard, author: Author, edit: Edit) -> Scorecard:
         kept = snapshots.take(game, lineup, position=position, setup=new_setup, people=new_people)
         return kept | {name: str(getattr(match, name)) for name in edit.details if name != "undone"}
 
-    was, old_stamp = snapshot(before.game, before.people.lineup), match.stamp
+    was = snapshot(before.game, before.people.lineup)
     fields |= {"version": match.version + 1, "stamp": new_key(), "changed_at": timezone.now()}
     for name, value in fields.items():
         setattr(match, name, value)
@@ -121,7 +121,7 @@ def _apply(before: Scorecard, author: Author, edit: Edit) -> Scorecard:
             new - old for old, new in zip(before.sheet.totals, after.sheet.totals, strict=True)
         ],
     )
-    remember(after, replaces=old_stamp)
+    remember(after)
     return after
 
 

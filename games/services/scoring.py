@@ -1,11 +1,11 @@
 """The one place where rows become a score sheet."""
 
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from threading import Lock
 from typing import Any, NamedTuple
+
+from django.utils.functional import cached_property
 
 from games import models
 from games.core.deals import Deal, Who
@@ -17,6 +17,7 @@ from games.core.scoring import Standing
 from games.core.table import TABLES
 from games.core.voice import Voice, Words
 from games.models import Match
+from games.services.recent import Recent
 
 
 class Sitting(NamedTuple):
@@ -206,19 +207,11 @@ def _deals(matches: Sequence[Match]) -> dict[int, list[Deal]]:
     return found
 
 
-# Matches by their stamp, which is random and changes with every write and every renaming. So an
-# entry is never out of date, only unused, and servers need not tell each other anything.
-_remembered: OrderedDict[tuple[int, str], tuple[Game, People, Sheet]] = OrderedDict()
-_remembering = Lock()
-_MOST_REMEMBERED = 300
+_remembered: Recent[tuple[int, str], tuple[Game, People, Sheet]] = Recent(400)
 
 
-def remember(card: Scorecard, replaces: str = "") -> None:
-    with _remembering:
-        _remembered.pop((card.match.pk, replaces), None)
-        _remembered[card.match.pk, card.match.stamp] = card.game, card.people, card.sheet
-        if len(_remembered) > _MOST_REMEMBERED:
-            _remembered.popitem(last=False)
+def remember(card: Scorecard) -> None:
+    _remembered[card.match.pk, card.match.stamp] = card.game, card.people, card.sheet
 
 
 def current_scorecard(match: Match) -> Scorecard:

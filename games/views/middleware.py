@@ -38,10 +38,18 @@ def shortcuts(get_response: Handler) -> Handler:
                     cursor.execute("SELECT 1 FROM games_group LIMIT 1")
                 return _plain(200, "ok\n")
         except (DatabaseError, InterfaceError):
+            _drop_dead_connections()
             return _plain(503, "The database cannot be reached.\n")
         return get_response(request)
 
     return middleware
+
+
+def _drop_dead_connections() -> None:
+    """When one pooled connection has died, so have the rest. Checking each before every use
+    instead would double the database's work for a poll."""
+    if pool := getattr(connection, "pool", None):
+        pool.check()
 
 
 def _plain(status: int, text: str) -> HttpResponse:
@@ -78,6 +86,7 @@ class Refusals:
             return response
         if isinstance(exception, OperationalError | InterfaceError):
             logger.error("The database failed: %s", exception)
+            _drop_dead_connections()
             advice = "Its disk may be full, or its database away. Nothing saved earlier is lost."
             return errors.problem(request, 503, "The server cannot save just now", advice)
         return None

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
@@ -21,9 +22,12 @@ from games.screens.plan import keypad_plan
 from games.screens.tonight import series_line
 from games.services import changes, hands, matches
 from games.services.changes import Clash, Stale
+from games.services.recent import Recent
 from games.services.scoring import Scorecard, current_scorecard
 from games.views.common import author, is_htmx
 from scorekeeper.storage import release
+
+_rendered: Recent[tuple[int, str, bool], str] = Recent(200)
 
 
 @require_safe
@@ -87,11 +91,25 @@ def _show(
     refusal: dict[str, str | None] | None = None,
     status: int = 200,
 ) -> HttpResponse:
-    context = _context(visit, card, request.GET.get("ask", ""), "table")
+    ask = request.GET.get("ask", "")
+    if is_htmx(request) and not (refusal or ask or card.sheet.result) and card.sheet.rows:
+        return HttpResponse(_mid_game(visit, card))
+    context = _context(visit, card, ask, "table")
     context["plan"]["refusal"] = refusal
     if is_htmx(request):
         return render(request, "partials/table.html", context, status=status)
     return render(request, "table.html", context | {"refusal": refusal}, status=status)
+
+
+def _mid_game(visit: Visit, card: Scorecard) -> str:
+    """Every phone at the table asks for the same partials within a second, so they are rendered
+    once. They hold nothing of one phone's: the script sends its CSRF token as a header."""
+    key = (card.match.pk, card.match.stamp, visit.can_score)
+    if (partials := _rendered.get(key)) is None:
+        partials = _rendered[key] = render_to_string(
+            "partials/table.html", _context(visit, card, "", "table")
+        )
+    return partials
 
 
 def _context(visit: Visit, card: Scorecard, ask: str, view: str) -> dict[str, Any]:

@@ -11,9 +11,10 @@ export function newRequest() {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
+
 export function call(url, { cancelled, ...options } = {}) {
-  const token = document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
-  const headers = { "HX-Request": "true", "X-CSRFToken": token };
+  const headers = { "HX-Request": "true", "X-CSRFToken": csrfToken() };
   const stop = new AbortController();
   setTimeout(() => stop.abort(), TIMEOUT_MS);
   cancelled?.addEventListener("abort", () => stop.abort());

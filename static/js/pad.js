@@ -61,14 +61,12 @@ function drawKeys(keys, plan, waits) {
 
 // A node that is already right stays, and with it a second finger's tap and the keyboard's focus.
 function replace(parent, drawn) {
-  const focused = document.activeElement?.id;
   drawn.forEach((node, index) => {
     const old = parent.children[index];
     if (!old) parent.append(node);
     else if (!old.isEqualNode(node)) old.replaceWith(node);
   });
   while (parent.children.length > drawn.length) parent.lastElementChild.remove();
-  if (focused) $(focused)?.focus({ preventScroll: true });
 }
 
 function drawChips(plan, deal, asked) {
@@ -111,6 +109,7 @@ export function drawPad(plan, table, chosen) {
   if (!$("keypad")) return;
   drawUndo(table);
   const { deal, waits } = table;
+  const focused = document.activeElement;
   $("keys").dataset.ahead = "";
   const ask = asking(plan, deal, chosen);
   const slot = parts(ask.slot);
@@ -133,4 +132,6 @@ export function drawPad(plan, table, chosen) {
   $("back").hidden = slot.asks !== "bid" || ask.slot === due[0];
   const heading = $("heading").firstElementChild;
   heading.textContent = heading.textContent.replace(/^[^/]*/, `Hand ${plan.handsBefore + deal.position}`);
+  // Focusing lays the page out, so it comes last, and only if the key under it was replaced.
+  if (focused && !focused.isConnected) requestAnimationFrame(() => $(focused.id)?.focus({ preventScroll: true }));
 }

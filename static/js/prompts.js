@@ -26,14 +26,18 @@ export function sum(deal, asks) {
 }
 
 export function slots(plan, deal) {
+  // The table's habit says whether partners give their numbers apart, until a side has given one.
+  const apart = {};
+  for (const [slot, value] of Object.entries(deal.entries)) {
+    const { asks, side, seat } = parts(slot);
+    apart[asks + side] = seat !== undefined;
+    if (asks === "bid" && isNil(plan, value)) apart[`took${side}`] ??= true;
+  }
   const applies = ([slot, when]) => {
     const { asks, side, who } = parts(slot);
     if (when === "nil") return isNil(plan, deal.entries[`bid.${who}`]);
     if (asks === "bid" && bidsItself(plan, deal)) return false;
-    const [given] = entered(deal, asks, side);
-    const hasNil = asks === "took" && entered(deal, "bid", side).some((bid) => isNil(plan, deal.entries[bid]));
-    const apart = given ? parts(given).seat !== undefined : plan.apart[asks] || hasNil;
-    return apart === (when === "apart");
+    return (apart[asks + side] ?? plan.apart[asks]) === (when === "apart");
   };
   return [...new Set(plan.steps[deal.dealer].filter(applies).map(([slot]) => slot))];
 }

@@ -1,4 +1,5 @@
 // Everything behind the table opens over it, so that the table keeps sending and stays live.
+import { csrfToken } from "./outbox.js";
 import { element } from "./pad.js";
 import { markSeated } from "./page.js";
 
@@ -47,6 +48,7 @@ export function runSheets(sent, changed) {
     if (dialog.open) dialog.close();
     else history.back();
   });
+  addEventListener("htmx:configRequest", ({ detail }) => (detail.headers["X-CSRFToken"] = csrfToken()));
   sheet.addEventListener("htmx:afterSwap", show);
   for (const failure of ["htmx:sendError", "htmx:timeout"]) addEventListener(failure, unreachable);
   addEventListener("sheet:done", () => {

@@ -2,7 +2,7 @@
 // Answers therefore arrive in order, and an older state never replaces a newer one.
 import { call, unpack } from "./outbox.js";
 
-const POLL_MS = 900;
+const POLL_MS = 1000;
 const IDLE_AFTER_MS = 10 * 60_000;
 const IDLE_POLL_MS = 5000;
 const LONGEST_BACKOFF_MS = 8000;

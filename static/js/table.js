@@ -126,7 +126,6 @@ function tap({ deal, slot }, value) {
   const replaces = displaced(deal, slot);
   const label = replaces && replaces !== value ? `Hand ${plan.handsBefore + deal.position}: ${entry}, not ${replaces}` : entry;
   if (deal.entries[slot] !== value) outbox.add({ kind: "tap", deal: dealName(deal), slot, value, replaces, label });
-  $("ledger").scrollTop = 0;
 }
 
 function press(button) {
@@ -138,7 +137,13 @@ function press(button) {
   [chosen, chosenIn] = [button.name === "ask" && !meant ? button.value : "", question?.deal];
   stopLingering();
   draw();
-  sync.poke({ stale: !waiting().length });
+  // The tap is safe in the outbox, so the next prompt is painted before anything else is done.
+  requestAnimationFrame(() =>
+    setTimeout(() => {
+      if (button.name === "value") $("ledger").scrollTop = 0;
+      sync.poke({ stale: !waiting().length });
+    }),
+  );
   setTimeout(report, SLOW_MS + 50);
 }
 

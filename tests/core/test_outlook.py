@@ -152,10 +152,18 @@ def check_bid_wins(setup, deal, who, claim, endings):
     check_smallest(setup, deal, who, claim, lambda sheet: sheet.winner == who.side)
 
 
+def is_out(sheet, side):
+    return bool(sheet.result and sheet.result.out and sheet.result.out[side])
+
+
 def check_reaches(setup, deal, who, claim, endings):
     who = setup.whole(who.side) if claim.kind == "team bid reaches" else who
     check_smallest(
-        setup, deal, who, claim, lambda sheet: sheet.totals[who.side] >= setup.rules.target
+        setup,
+        deal,
+        who,
+        claim,
+        lambda sheet: sheet.totals[who.side] >= setup.rules.target and not is_out(sheet, who.side),
     )
 
 

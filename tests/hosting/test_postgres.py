@@ -30,3 +30,16 @@ def test_moving_from_sqlite_to_postgresql_and_back(tmp_path, postgres):
         manage(tmp_path / "again", "restore", tmp_path / "back")
         exported = manage(tmp_path / "again", "export_matches", 2).stdout
         assert exported == new.manage("export_matches", 2).stdout != ""
+
+
+def test_more_phones_than_pooled_connections_all_get_answers(tmp_path, postgres):
+    def look(phone, path):
+        return {phone.request(phone.url + path).status for _ in range(30)}
+
+    with (
+        Server(tmp_path / "data", DATABASE_URL=postgres.url, SCOREKEEPER_POOL_SIZE="2") as server,
+        ThreadPoolExecutor(16) as pool,
+    ):
+        first = Remote(server.port).start()
+        statuses = pool.map(look, [first.twin() for _ in range(16)], ["?v=0", ""] * 8)
+        assert list(statuses) == [{200}] * 16

@@ -26,16 +26,20 @@ class Ratings:
             self._rate(result, by)
 
     def _rate(self, result: Result, by: By) -> None:
-        sides = [(each.team,) if by == "team" else each.players for each in result.sides]
+        ids = [(each.team,) if by == "team" else each.players for each in result.sides]
         # Nobody knows how good a guest is, and a forfeit shows nothing.
-        if result.forfeit or any(None in side for side in sides):
+        if result.forfeit or any(None in side for side in ids):
             return
         self.rated.add(result.match)
-        ids = [each.ids(by) for each in result.sides]
-        places = [result.place(side) for side in range(len(sides))]
-        ranks: list[float] = [sum(other < place for other in places) for place in places]
-        rated = self._model.rate([[self._now[pk] for pk in side] for side in ids], ranks=ranks)
-        for side, ratings in zip(ids, rated, strict=True):
+        places, sides = zip(
+            *sorted(zip(map(result.place, range(len(ids))), ids, strict=True)), strict=True
+        )
+        # Sides in finishing order need no ranks, which cost the library a sort each way.
+        ranks: list[float] | None = (
+            [*map(places.index, places)] if len(set(places)) < len(places) else None
+        )
+        rated = self._model.rate([[self._now[pk] for pk in side] for side in sides], ranks=ranks)
+        for side, ratings in zip(sides, rated, strict=True):
             for pk, rating in zip(side, ratings, strict=True):
                 self._now[pk] = rating
                 self.history[pk][result.night] = round(

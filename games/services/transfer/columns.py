@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
+
+from django.utils.functional import cached_property
 
 from games.core.errors import Impossible
 from games.services.transfer import cells

@@ -82,15 +82,20 @@ def _plain_roles(columns: Sequence[Column]) -> dict[int, str]:
             and (WINNER_WORDS | _LOSER_WORDS) & set(column.words)
         ):
             role = "low" if _LOSER_WORDS & set(column.words) else "high"
-        elif (
-            not has_losers and (WINNER_WORDS & set(column.words) or column.words == ["won", "by"])
-        ) or column.mostly(lambda text: text.casefold() in cells.WON_OR_LOST):
+        elif _says_who_won(column, has_losers):
             role = "winner"
         elif column.mostly(cells.score_pair):
             role = "scores"
         if role and role not in roles.values():
             roles.setdefault(column.index, role)
     return roles
+
+
+def _says_who_won(column: Column, has_losers: bool) -> bool:
+    """Beside a column of losers, the winners are a side and not a verdict."""
+    is_labelled = bool(WINNER_WORDS & set(column.words)) or column.words == ["won", "by"]
+    is_w_or_l = column.mostly(lambda text: text.casefold() in cells.WON_OR_LOST)
+    return is_w_or_l or (is_labelled and not has_losers)
 
 
 def _name_kind(column: Column, side: Sequence[Column]) -> str:
