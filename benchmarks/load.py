@@ -19,7 +19,7 @@ from tests.servers import Server
 
 _PHONES, _TAP_SECONDS, _POLL_SECONDS = 4, 5, 1.0
 _WARM_UP, _SECONDS, _TIMEOUT = 6, 30, 8
-_STEPS = (75, 100, 125, 150, 175, 200, 250, 300, 400)
+_STEPS = (125, 150, 175, 200, 250, 300, 400)
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from threading import Lock
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import DatabaseError, InterfaceError, OperationalError, connection
@@ -16,6 +17,7 @@ from games.views import errors
 from scorekeeper.proxy import Handler
 
 MOST_FORM_BYTES = 100_000
+_POLL_WAITS_SECONDS = 3
 _POLLED = re.compile(r"/m/(\w+)/(?:screen/)?")
 _STAMP = re.compile(r"v=([0-9a-f]+)(?:&.*)?")
 _UPLOAD = re.compile(r"/g/\d+/transfer/")
@@ -27,12 +29,23 @@ def shortcuts(get_response: Handler) -> Handler:
     """Answers ahead of all other middleware: an unchanged poll, since nearly every request is one,
     and the health check, since a load balancer asks by address and over plain HTTP."""
 
+    # Polls take turns, so that a tap never queues for the processor behind a crowd of them.
+    turn = Lock()
+
+    def poll(request: HttpRequest, key: str, stamp: str) -> HttpResponse:
+        if not turn.acquire(timeout=_POLL_WAITS_SECONDS):
+            return _plain(503, "The server is busy.\n")
+        try:
+            return _plain(204, "") if is_unchanged(request, key, stamp) else get_response(request)
+        finally:
+            turn.release()
+
     def middleware(request: HttpRequest) -> HttpResponse:
         match = request.method == "GET" and _POLLED.fullmatch(request.path)
         stamp = _STAMP.fullmatch(request.META.get("QUERY_STRING", ""))
         try:
-            if match and stamp and is_unchanged(request, match[1], stamp[1]):
-                return _plain(204, "")
+            if match and stamp:
+                return poll(request, match[1], stamp[1])
             if request.path == "/health":
                 with connection.cursor() as cursor:
                     cursor.execute("SELECT 1 FROM games_group LIMIT 1")
