@@ -20,7 +20,7 @@ _LARGEST_PAINT = """() => new Promise((resolve) => new PerformanceObserver(
 # From the finger lifting until the frame that shows the next prompt has been drawn.
 _TIME_TAPS = """() => {
   window.answers = [];
-  addEventListener("click", ({ timeStamp }) => requestAnimationFrame(
+  addEventListener("touchend", ({ timeStamp }) => requestAnimationFrame(
     () => setTimeout(() => answers.push(performance.now() - timeStamp))
   ));
 }"""

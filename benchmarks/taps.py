@@ -2,7 +2,7 @@
 
 import secrets
 from functools import partial
-from statistics import mean
+from statistics import mean, median
 
 from benchmarks.common import HAND, compare, medians, serving, timed
 from tests.remote import Remote
@@ -25,9 +25,9 @@ def run() -> None:
     print("Taps and polls: the bare view, then ours")
     with serving() as server:
         pairs = Remote(server.port).start(target=2000).keys(*HAND * 11)
-        # One player is sure to win in hand 12, so the outlook has every outcome to try.
+        # One player wins hand 12 by making their bid, so the outlook has the most to try.
         solo = Remote(server.port).start(table="6x1", target=1000).keys(*_SOLO_HAND * 11)
-        lead = {"side": 0, "sign": 1, "points": 2000, "deal": "12.0"}
+        lead = {"side": 0, "sign": 1, "points": 880, "deal": "12.0"}
         if solo.request(f"{solo.url}adjust/", lead).status != 204:
             raise RuntimeError("The lead was not entered.")
         solo.look()
@@ -35,14 +35,17 @@ def run() -> None:
         def bare() -> float:
             return timed(lambda: pairs.request("/bare/insert", {}))
 
-        insert, tap, slowest = medians(
-            _ROUNDS,
-            bare,
-            lambda: mean(tap_time(pairs, HAND)),
-            lambda: max(tap_time(solo, _SOLO_HAND[:-1])),
-        )
-        compare("tap in hand 12", insert, tap, 4)
-        compare("slowest tap, six solo, the match decided", insert, slowest, 4)
+        rounds = [
+            (bare(), tap_time(pairs, HAND), tap_time(solo, _SOLO_HAND[:-1])) for _ in range(_ROUNDS)
+        ]
+        insert = median(each[0] for each in rounds)
+        for what, taken in (
+            ("two pairs", [each[1] for each in rounds]),
+            ("six solo", [each[2] for each in rounds]),
+        ):
+            by_tap = [median(times) for times in zip(*taken, strict=True)]
+            compare(f"tap in hand 12, {what}", insert, mean(by_tap), 4)
+            compare("  the slowest of its taps", insert, max(by_tap), 4)
 
         poll = f"{pairs.url}?v={pairs.plan['stamp']}"
         query, unchanged = medians(

@@ -67,15 +67,21 @@ def outlook(setup: Setup, standings: Sequence[Standing], deal: Deal, slot: Slot)
         return Outlook(tuple(_bidding_claims(setup, standings, deal, slot.who)), {})
     others = {who: count for who, count in deal.tricks.items() if who != slot.who}
     hand = Outcomes(setup, standings, replace(deal, tricks=others))
-    can_end = hand.can_end()
+    sure = hand.sure_winner(hand.all_options()) if (can_end := hand.can_end()) else None
+    # Only while the match hangs on this hand need each count be tried for a winner.
+    is_open = can_end and sure is None
+
+    def winner(count: int) -> int | None:
+        return hand.sure_winner(hand.all_options(slot.who, count)) if is_open else sure
+
     previews = {
-        count: _preview(hand, slot.who, count, can_end)
+        count: _preview(hand, slot.who, count, winner(count))
         for count in range(tricks_left(setup, deal, slot.who) + 1)
     }
-    return Outlook(tuple(_playing_claims(hand, slot.who.side, previews, can_end)), previews)
+    return Outlook(tuple(_playing_claims(hand, slot.who.side, previews, is_open)), previews)
 
 
-def _preview(hand: Outcomes, who: Who, count: int, can_end: bool) -> Preview:
+def _preview(hand: Outcomes, who: Who, count: int, winner: int | None) -> Preview:
     elsewhere = [each for each in hand.counted if each.side != who.side]
     most = hand.setup.tricks - sum(hand.deal.tricks.get(each, 0) for each in elsewhere)
     least = most if all(each in hand.deal.tricks for each in elsewhere) else 0
@@ -84,7 +90,6 @@ def _preview(hand: Outcomes, who: Who, count: int, can_end: bool) -> Preview:
     points = {score.points for score in scores}
     partner = None if who.seat is None else who.seat // hand.setup.table.sides
     nil = next((line.points for line in scores[0].nils if line.partner == partner), None)
-    winner = hand.sure_winner(hand.all_options(who, count)) if can_end else None
     sure = points.pop() if len(points) == 1 else None
     paid = {
         sum(line.points for line in score.lines if line.kind == "bag penalty") for score in scores
@@ -96,11 +101,11 @@ def _preview(hand: Outcomes, who: Who, count: int, can_end: bool) -> Preview:
 
 
 def _playing_claims(
-    hand: Outcomes, side: int, previews: dict[int, Preview], can_end: bool
+    hand: Outcomes, side: int, previews: dict[int, Preview], is_open: bool
 ) -> Iterator[Claim]:
     if winning := tuple(count for count, preview in previews.items() if preview.wins):
         yield Claim("counts win", side, winning)
-    if can_end:
+    if is_open:
         yield from _must_be_set(hand, side)
     rules, own = hand.setup.rules, hand.options(side).values()
     if any(why_out(rules, hand.number, found[0]) == "first hand" for found in own):
@@ -115,10 +120,8 @@ def _playing_claims(
 
 
 def _must_be_set(hand: Outcomes, asked: int) -> Iterator[Claim]:
-    """Another side wins whenever it makes its contract, and does not always win."""
+    """Another side wins whenever it makes its contract, in a match that is still open."""
     options = hand.all_options()
-    if hand.sure_winner(options) is not None:
-        return
     for side in hand.sides:
         if side == asked:
             continue

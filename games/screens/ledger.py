@@ -1,15 +1,17 @@
 """The ledger: a line for each hand, and each hand's score explained."""
 
+from collections.abc import Hashable
 from datetime import datetime
 from typing import NamedTuple
 
 from games.core.deals import Deal, Slot
 from games.core.hands import Play
 from games.core.prompts import open_slots, slots
-from games.core.replay import Row, decide, why_due
+from games.core.replay import Row, Sheet, decide, why_due
 from games.core.scoring import Score, Standing
 from games.core.voice import Voice, bid_title, count_of, figure, signed
 from games.models import Change
+from games.services.recent import Recent
 from games.services.scoring import Scorecard
 
 
@@ -31,6 +33,9 @@ class Entry(NamedTuple):
     counted: bool = True
 
 
+_worded: Recent[Hashable, tuple[Sheet, list[Entry]]] = Recent(200)
+
+
 def entries(card: Scorecard) -> list[Entry]:
     setup, sheet = card.setup, card.sheet
     lines = []
@@ -40,7 +45,7 @@ def entries(card: Scorecard) -> list[Entry]:
             for name, start in zip(card.voice.sides, setup.starts, strict=True)
         )
         lines.append(Entry(0, "", cells, (f"From paper: {count_of(setup.hands_before, 'hand')}",)))
-    lines += [_scored(card, row) for row in sheet.rows]
+    lines += _scored_lines(card)
     lines += [_unscored(card, deal) for deal in sheet.uncounted]
     in_play = _unscored(card, deal := card.game.open_deal)
     all_bid = deal.bids and open_slots(setup, deal)[0].asks == "took"
@@ -51,6 +56,15 @@ def entries(card: Scorecard) -> list[Entry]:
     ):
         lines.append(in_play)
     return lines
+
+
+def _scored_lines(card: Scorecard) -> list[Entry]:
+    """The taps of one hand share a sheet, so its lines are worded once."""
+    # The entry keeps the sheet alive, so that its id stays its own.
+    key = (id(card.sheet), card.people.lineup, card.voice)
+    if (known := _worded.get(key)) is None:
+        known = _worded[key] = card.sheet, [_scored(card, row) for row in card.sheet.rows]
+    return known[1]
 
 
 def _scored(card: Scorecard, row: Row) -> Entry:

@@ -1,7 +1,7 @@
 """What one process remembers for speed.
 
-Keys hold a match's stamp, which is random and changes with every write and every renaming. So an
-entry is never out of date, only unused, and servers need not tell each other anything.
+Keys are frozen values, or a match's stamp, which changes with every write and every renaming. So
+an entry is never out of date, only unused, and servers need not tell each other anything.
 """
 
 from threading import Lock

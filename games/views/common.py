@@ -11,7 +11,6 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
-from django_htmx.middleware import HtmxDetails
 
 from games import access
 from games.access import Membership, Visit
@@ -26,7 +25,8 @@ FormT = TypeVar("FormT", bound=forms.BaseForm)
 
 
 def is_htmx(request: HttpRequest) -> bool:
-    return bool(HtmxDetails(request))
+    # A request can be refused before the middleware has seen it.
+    return bool(getattr(request, "htmx", None))
 
 
 def posted(request: HttpRequest) -> QueryDict | None:

@@ -160,6 +160,16 @@ $("pad").addEventListener("click", (event) => {
   event.preventDefault();
   press(button);
 });
+// A touch is taken as it lifts. Its click would come later, and never while another thumb is down.
+$("pad").addEventListener("touchend", (event) => {
+  const button = event.target.closest("#keypad button:enabled");
+  if (!button || !event.cancelable) return;
+  const { clientX: x, clientY: y } = event.changedTouches[0];
+  const { left, right, top, bottom } = button.getBoundingClientRect();
+  if (x < left || x > right || y < top || y > bottom) return;
+  event.preventDefault();
+  press(button);
+});
 // On plain HTTP, a page that fails to load would take the table away with it.
 $("table").addEventListener("click", (event) => {
   const isOffline = !navigator.onLine || sync.fault === "offline";

@@ -121,6 +121,11 @@ class Phone:
         self.press("Back to the table")
         return link
 
+    def replace_link(self, which):
+        for name in ("All games", "Group", "See and replace links", which, "Replace"):
+            self.press(name)
+        self.sees("Replaced.")
+
     def sees(self, text, within="body"):
         expect(self.page.locator(within)).to_contain_text(text, use_inner_text=True)
 

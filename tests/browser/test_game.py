@@ -203,3 +203,19 @@ def test_back_closes_a_sheet_and_then_leaves_the_table(phone):
     phone.press("Back to the table")
     phone.page.evaluate("history.back()")
     phone.sees("In progress")
+
+
+def test_a_tap_counts_while_another_thumb_rests_on_the_screen(phone):
+    key, board = phone.start().key(4).bounding_box(), phone.page.locator("#board").bounding_box()
+    resting = {"id": 0, "x": board["x"] + 20, "y": board["y"] + 20}
+    tapping = {"id": 1, "x": key["x"] + 20, "y": key["y"] + 20}
+    devtools = phone.context.new_cdp_session(phone.page)
+    for kind, points in (
+        ("Start", [resting]),
+        ("Start", [resting, tapping]),
+        ("End", [tapping]),
+        ("End", []),
+    ):
+        devtools.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    phone.sees("4 of 13 bid")
+    phone.asks("Bo bids")

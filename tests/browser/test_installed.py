@@ -62,14 +62,7 @@ def test_a_match_is_forgotten_once_its_link_is_found_replaced(new_phone, tmp_pat
         owner, guest = new_phone(server.url).start(), new_phone(server.url)
         guest.page.goto(owner.shared_link())
         is_kept(guest, "Ann bids")
-        for name in (
-            "All games",
-            "Group",
-            "See and replace links",
-            "Replace every link…",
-            "Replace",
-        ):
-            owner.press(name)
+        owner.replace_link("Replace every link…")
         guest.sees("Your link no longer opens this match.")
         eventually(guest, "async () => !(await caches.match(location.pathname))")
         server.kill()

@@ -127,15 +127,7 @@ def test_a_replaced_link_shuts_its_holder_out_and_a_pasted_one_lets_them_back(ph
     other = joining(new_phone, phone.start().shared_link(of="Whole group"))
     other.press(re.compile("^Ann & Cy"))
     match = phone.page.url
-    for name in (
-        "All games",
-        "Group",
-        "See and replace links",
-        "Replace the scorer link",
-        "Replace",
-    ):
-        phone.press(name)
-    phone.sees("Replaced.")
+    phone.replace_link("Replace the scorer link")
     other.keys(3)
     other.sees("Your link no longer opens this match. 1 tap waiting")
     phone.page.goto(match)
@@ -233,15 +225,7 @@ def test_a_phone_that_may_no_longer_score_keeps_watching(phone, new_phone):
     other.page.goto(phone.shared_link(of="Whole group"))
     other.press(re.compile("^Ann & Cy"))
     match = phone.page.url
-    for name in (
-        "All games",
-        "Group",
-        "See and replace links",
-        "Replace the scorer link",
-        "Replace",
-    ):
-        phone.press(name)
-    phone.sees("Replaced.")
+    phone.replace_link("Replace the scorer link")
     other.keys(4)
     other.sees("Your link no longer lets you score. Not entered: Ann bid 4.")
     phone.page.goto(match)
