@@ -1,7 +1,7 @@
 """Every way in which a hand can still come out, put through the scorer."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, product
+from itertools import chain, islice, product
 
 from games.core.deals import Deal, Who
 from games.core.game import Setup
@@ -98,11 +98,17 @@ class Outcomes:
         if winner is None:
             return None
         # Beating each rival alone is winning, and takes far fewer tries than every outcome does.
-        if all(self._beats(own, rival) for own, rival in self._pairs(options, winner)):
-            return winner
-        return (
-            winner if all(self._winner(each) == winner for each in self.outcomes(options)) else None
+        doubt = next(
+            (pair for pair in self._pairs(options, winner) if not self._beats(*pair[1:])), None
         )
+        if doubt is None:
+            return winner
+        # An outcome in which it does not win is likeliest to be found where that failed.
+        rival, own, theirs = doubt
+        narrowed = {winner: {own.taken: [own]}, rival: {theirs.taken: [theirs]}}
+        likeliest = self.outcomes([narrowed.get(side, options[side]) for side in self.sides])
+        tried = chain(islice(likeliest, 1), self.outcomes(options))
+        return winner if all(self._winner(each) == winner for each in tried) else None
 
     def _beats(self, own: Score, rival: Score) -> bool:
         # The entry keeps both scores alive, so that their ids stay theirs.
@@ -114,15 +120,15 @@ class Outcomes:
         result = decide(self.setup.rules, self.number, scores)
         return result.winner if result else None
 
-    def _pairs(self, options: Sequence[Options], side: int) -> Iterator[tuple[Score, Score]]:
-        """This side's score beside a rival's, wherever the two totals fit into one hand."""
+    def _pairs(self, options: Sequence[Options], side: int) -> Iterator[tuple[int, Score, Score]]:
+        """Each rival, with this side's score and theirs, wherever the totals fit into one hand."""
         for rival in self.sides:
             if rival != side:
                 for (total, own), (other, theirs) in product(
                     options[side].items(), options[rival].items()
                 ):
                     if total + other <= self.setup.tricks:
-                        yield from product(own, theirs)
+                        yield from product([rival], own, theirs)
 
     def all_options(self, who: Who | None = None, count: int = 0) -> list[Options]:
         return [self.options(side, who, count) for side in self.sides]

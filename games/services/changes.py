@@ -1,6 +1,7 @@
 """The one way to write to a match: lock it, edit its values, save what differs, append a Change."""
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any, NamedTuple
@@ -69,7 +70,9 @@ def write(match: Match, author: Author, plan: Callable[[Scorecard], Edit | None]
 
 
 def lock(match: Match) -> Match:
-    locked = Match.objects.select_for_update().get(pk=match.pk)
+    """The match as it now stands. It is loaded again only if its stamp has moved."""
+    row = Match.objects.select_for_update().filter(pk=match.pk)
+    locked = copy(match) if row.values_list("stamp", flat=True).get() == match.stamp else row.get()
     locked.group = match.group
     return locked
 

@@ -65,12 +65,12 @@ def _move_nights(old: Group, new: Group) -> None:
     """Matches that were scored as they were played fall on the new zone's nights. Dates that
     someone typed stay as typed."""
     moved = [
-        Match(pk=pk, night=new.night_of(played_at))
+        Match(pk=pk, night=new.night_of(played_at), stamp=new_key())
         for pk, night, played_at in old.matches.values_list("pk", "night", "played_at")
         if night == old.night_of(played_at) != new.night_of(played_at)
         and played_at != old.evening_of(night)
     ]
-    Match.objects.bulk_update(moved, ["night"], batch_size=500)
+    Match.objects.bulk_update(moved, ["night", "stamp"], batch_size=500)
 
 
 def mark_prompted(group: Group) -> None:
