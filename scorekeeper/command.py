@@ -8,10 +8,31 @@ import sys
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
-from scorekeeper import data_folder
+from scorekeeper import __version__, data_folder
+
+_HELP = """\
+Spades Scorekeeper. Add --help to a command for its options.
+
+  serve            Serve the app to this machine and to phones nearby
+  links            Print each group's links, to recover access
+  demo             Make a sample group of made-up games
+  standings        Print a group's leaderboard as CSV
+  score            Score match documents
+  import_matches   Bring in an export or a score sheet
+  export_matches   Write out a group's matches
+  backup           Copy everything to one file
+  restore          Replace everything with a backup
+
+`help` lists Django's own commands too."""
 
 
 def main() -> None:
+    if sys.argv[1:] in ([], ["-h"], ["--help"]):
+        print(_HELP)
+        return
+    if sys.argv[1:] == ["--version"]:
+        print(f"Spades Scorekeeper {__version__}")
+        return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "scorekeeper.settings")
     for stream in (sys.stdout, sys.stderr):
         # Names and exports are UTF-8, whatever the locale of a cron job or a service may be.

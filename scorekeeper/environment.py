@@ -1,6 +1,7 @@
 """The settings that come from the environment, checked once. docs/hosting.md lists them."""
 
 import os
+import re
 import sys
 from importlib.util import find_spec
 from typing import Annotated, Any, Literal
@@ -33,12 +34,16 @@ def _https_origin(url: str) -> str:
     return f"https://{parts.netloc.lower().removesuffix(':443')}"
 
 
+def _host(name: str) -> str:
+    if not re.fullmatch(r"[\w.*-]+|\[[0-9a-fA-F:]+\]", name):
+        raise ValueError("give names or addresses only, with no http:// and no port")
+    return name
+
+
 class Environment(BaseModel):
     data_dir: str = ""
     public_url: Annotated[str, AfterValidator(_https_origin)] = ""
-    allowed_hosts: Annotated[
-        list[Annotated[str, Field(pattern=r"^([\w.*-]+|\[[0-9a-fA-F:]+\])$")]], _commas
-    ] = []
+    allowed_hosts: Annotated[list[Annotated[str, AfterValidator(_host)]], _commas] = []
     trusted_proxies: Annotated[list[IPvAnyNetwork], _commas] = []
     new_groups: Literal["open", "closed"] = "open"
     secret_key: Annotated[str, Field(min_length=50)] = ""

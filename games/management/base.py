@@ -35,8 +35,9 @@ class DatabaseCommand(BaseCommand):
         except Impossible as cause:
             raise CommandError(str(cause)) from None
         except (DatabaseError, sqlite3.Error) as error:
+            advice = " If it is damaged, restore a backup." if connection.vendor == "sqlite" else ""
             where = "DATABASE_URL" if connection.vendor == "postgresql" else settings.DATA_DIR
-            raise CommandError(f"The database ({where}) cannot be used: {error}") from None
+            raise CommandError(f"The database ({where}) cannot be used: {error}.{advice}") from None
         except OSError as error:
             raise CommandError(f"{error.strerror}: {error.filename}") from None
 
@@ -69,14 +70,17 @@ def add_address(parser: CommandParser) -> None:
     parser.add_argument("--address", default="", help=example)
 
 
+def address_file() -> Path:
+    """Where `serve` notes its address, for the links that other commands print."""
+    return Path(settings.DATA_DIR / "address")
+
+
 def link_url(group: Group, role: Role, origin: str = "") -> str:
-    """`origin` defaults to the public address, or else to where plain `serve` listens."""
-    origin = (
-        origin
-        or settings.PUBLIC_URL
-        or f"http://{network.lan_address() or 'localhost'}:{DEFAULT_PORT}"
-    )
-    return origin.removesuffix("/") + reverse("join", args=[groups.link_for(group, role).token])
+    served = address_file().read_text() if address_file().exists() else ""
+    usual = f"{network.lan_address() or 'localhost'}:{DEFAULT_PORT}"
+    origin = (origin or settings.PUBLIC_URL or served or usual).removesuffix("/")
+    path = reverse("join", args=[groups.link_for(group, role).token])
+    return f"{origin}{path}" if "://" in origin else f"http://{origin}{path}"
 
 
 def read_bytes(file: str, most: int = -1) -> bytes:

@@ -1,6 +1,7 @@
 """A backup is a SQLite file whichever database is in use, so it also moves data between them."""
 
 import fcntl
+import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterator
@@ -20,7 +21,9 @@ from django.utils import timezone
 
 from games.core.errors import Impossible
 
-_SQLITE_MARK = b"SQLite format 3\0"
+# SQLite's application id, at byte 68 of the file. It tells a backup from a live database.
+_BACKUP_MARK, _MARK_AT = b"SpBk", 68
+_SIGNS_OF_DAMAGE = ("damaged", "malformed", "not a database")
 _ROWS_AT_ONCE = 2000
 _MIGRATION_LOCK = 0x5BADE5
 
@@ -83,14 +86,16 @@ def _one_at_a_time() -> Iterator[None]:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
 
 
+class Damaged(Impossible):
+    """SQLite's own checks fail on this file."""
+
+
 def back_up(file: Path) -> None:
-    """A copy as of one moment, which appears whole or not at all."""
+    """A checked copy as of one moment, which appears whole or not at all."""
     live = _live_file()
-    if file.exists() and (
-        file.is_dir()
-        or (live and live.exists() and file.samefile(live))
-        or not _is_sqlite_or_empty(file)
-    ):
+    if not file.parent.is_dir():
+        raise Impossible(f"There is no folder {file.parent}.")
+    if file.exists() and not _may_overwrite(file):
         raise Impossible(f"{file} exists and is not an earlier backup. Choose another name.")
     if not _has_tables():
         raise Impossible(
@@ -107,12 +112,30 @@ def back_up(file: Path) -> None:
             with _opened(draft), transaction.atomic(), connection.cursor() as cursor:
                 cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
                 _copy_rows(DEFAULT_DB_ALIAS, draft.name)
+        with closing(sqlite3.connect(draft)) as copy:
+            if not _is_whole(copy):
+                raise Damaged(
+                    f"The database is damaged, so {file} was left as it was. Restore a backup."
+                )
+            copy.execute(f"PRAGMA application_id = {int.from_bytes(_BACKUP_MARK)}")
         draft.replace(file)
 
 
-def _is_sqlite_or_empty(file: Path) -> bool:
+def _may_overwrite(file: Path) -> bool:
+    live = _live_file()
+    if not file.is_file() or (live and live.exists() and file.samefile(live)):
+        return False
     with file.open("rb") as opened:
-        return opened.read(len(_SQLITE_MARK)) in (_SQLITE_MARK, b"")
+        header = opened.read(_MARK_AT + len(_BACKUP_MARK))
+    return not header or header[_MARK_AT:] == _BACKUP_MARK
+
+
+def _is_whole(database: sqlite3.Connection) -> bool:
+    try:
+        is_sound = database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        return is_sound and not database.execute("PRAGMA foreign_key_check").fetchall()
+    except sqlite3.DatabaseError:
+        return False
 
 
 def restore(file: Path) -> Path | None:
@@ -138,8 +161,8 @@ def _copy_checked(file: Path, draft: Path) -> None:
     try:
         with _read_only(file) as source, closing(sqlite3.connect(draft)) as copy:
             source.backup(copy)
-            is_whole = copy.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-            is_whole = is_whole and not copy.execute("PRAGMA foreign_key_check").fetchall()
+            is_whole = _is_whole(copy)
+            copy.execute("PRAGMA application_id = 0")
             applied = set(copy.execute("SELECT app, name FROM django_migrations"))
             copy.execute("SELECT 1 FROM games_match, games_link LIMIT 1")
     except sqlite3.Error as error:
@@ -162,13 +185,14 @@ def _keep_current() -> Path | None:
         if not live:
             migrate()
         back_up(kept)
-    except (sqlite3.DatabaseError, DatabaseError) as error:
-        is_damaged = "malformed" in str(error) or "not a database" in str(error)
-        if not live or not is_damaged:
+    except (Damaged, sqlite3.DatabaseError, DatabaseError) as error:
+        if not live or not any(sign in str(error) for sign in _SIGNS_OF_DAMAGE):
             raise
-        # Damage is the usual reason to restore. The file is kept as it is, for what it is worth.
+        # Damage is the usual reason to restore. The file is kept as it is, for what it is worth,
+        # and emptied in place, since a running server holds it open.
         connection.close()
-        live.replace(kept)
+        shutil.copyfile(live, kept)
+        live.write_bytes(b"")
     return kept
 
 

@@ -6,10 +6,10 @@ const taps = (count) => `${count} ${count === 1 ? "tap" : "taps"}`;
 
 function connection(fault, waiting) {
   const kept = waiting ? ` ${taps(waiting)} waiting, saved on this phone.` : "";
-  const link = () => element("a", { className: "button", href: "/open/" }, "Paste a link");
+  const link = (href, label) => element("a", { className: "button", href }, label);
   if (fault === "offline") return [element("p", {}, `No connection.${kept || " Scores may be behind."}`)];
   if (fault === "trouble") return [element("p", {}, `The server cannot save just now. Trying again.${kept}`)];
-  if (fault === "shut out") return [element("p", {}, `Your link no longer opens this match.${kept}`), link()];
+  if (fault === "shut out") return [element("p", {}, `This match is gone, or your link was replaced.${kept}`), link("/", "See other games"), link("/open/", "Paste a link")];
   return waiting ? [element("p", {}, `Sending ${taps(waiting)}…`)] : [];
 }
 

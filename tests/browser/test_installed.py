@@ -63,7 +63,7 @@ def test_a_match_is_forgotten_once_its_link_is_found_replaced(new_phone, tmp_pat
         guest.page.goto(owner.shared_link())
         is_kept(guest, "Ann bids")
         owner.replace_link("Replace every link…")
-        guest.sees("Your link no longer opens this match.")
+        guest.sees("This match is gone, or your link was replaced.")
         eventually(guest, "async () => !(await caches.match(location.pathname))")
         server.kill()
         with pytest.raises(Error, match="net::ERR"):

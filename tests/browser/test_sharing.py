@@ -129,7 +129,7 @@ def test_a_replaced_link_shuts_its_holder_out_and_a_pasted_one_lets_them_back(ph
     match = phone.page.url
     phone.replace_link("Replace the scorer link")
     other.keys(3)
-    other.sees("Your link no longer opens this match. 1 tap waiting")
+    other.sees("This match is gone, or your link was replaced. 1 tap waiting")
     phone.page.goto(match)
     other.press("Paste a link")
     other.fill("Paste a link", phone.shared_link())

@@ -20,7 +20,11 @@ def test_moving_from_sqlite_to_postgresql_and_back(tmp_path, postgres):
         old.manage("backup", tmp_path / "move")
     with Server(tmp_path / "new", DATABASE_URL=postgres.url) as new:
         assert new.manage("restore", tmp_path / "move").returncode == 0
-        for command in (("export_matches", 1), ("standings", 1), ("links",)):
+        for command in (
+            ("export_matches", 1),
+            ("standings", 1),
+            ("links", "--address", "spades.test"),
+        ):
             assert new.manage(*command).stdout == old.manage(*command).stdout != ""
         phone = phone.twin(new.port).keys(3, 2, 3, 7)
         assert phone.totals == [122, 120]

@@ -105,3 +105,40 @@ def test_serve_backs_up_before_a_migration(tmp_path):
     [kept] = (data / "backups").glob("before-upgrade-*")
     with closing(sqlite3.connect(kept)) as database:
         assert database.execute("SELECT name FROM django_migrations").fetchall() == []
+
+
+def damage(data, page=None):
+    live = data / "scorekeeper.sqlite3"
+    with closing(sqlite3.connect(live)) as database:
+        [[root]] = database.execute("SELECT rootpage FROM sqlite_master WHERE name = 'games_match'")
+    with live.open("r+b") as file:
+        file.seek(4096 * ((page or root) - 1))
+        file.write(bytes(4096))
+
+
+def test_a_damaged_database_never_replaces_the_last_good_backup(tmp_path, backup):
+    manage(data := tmp_path / "data", "restore", backup)
+    good = backup.read_bytes()
+    damage(data)
+    assert (manage(data, "backup", backup).returncode, backup.read_bytes() == good) == (1, True)
+
+
+def test_another_servers_database_is_not_taken_for_a_backup(tmp_path, backup):
+    for name in ("one", "other"):
+        manage(tmp_path / name, "restore", backup)
+    assert (
+        "not an earlier backup"
+        in manage(tmp_path / "one", "backup", tmp_path / "other/scorekeeper.sqlite3").stderr
+    )
+
+
+@pytest.mark.parametrize("page", [1, None])
+def test_a_running_server_recovers_when_its_damaged_database_is_restored(tmp_path, page):
+    with Server(tmp_path / "data") as server:
+        phone = Remote(server.port).start().keys(*HAND)
+        assert f":{server.port}/join/" in server.manage("links").stdout
+        server.manage("backup", tmp_path / "backup")
+        damage(server.data_dir, page)
+        assert server.manage("restore", tmp_path / "backup").returncode == 0
+        assert {phone.twin().look() for _ in range(20)} == {200}
+        assert phone.keys(*HAND).totals == [122, 120]

@@ -1,5 +1,6 @@
 import errno
 import socket
+from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
 
@@ -8,7 +9,7 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser, call_command
 from django.db import connection
 
-from games.management.base import DEFAULT_PORT, DatabaseCommand
+from games.management.base import DEFAULT_PORT, DatabaseCommand, address_file
 from scorekeeper import network, server
 from scorekeeper.storage import release
 
@@ -39,7 +40,11 @@ class Command(DatabaseCommand):
         if reachable and not network.is_loopback(reachable):
             settings.LAN_URL = _url(reachable, port)
         settings.ALLOWED_HOSTS += [f"[{each}]" if ":" in each else each for each in hosts]
-        self._announce(_url("localhost" if everywhere else hosts[0], port))
+        here = _url("localhost" if everywhere else hosts[0], port)
+        # Only a convenience, so a full disk must not keep the server from starting.
+        with suppress(OSError):
+            address_file().write_text(settings.LAN_URL or here)
+        self._announce(here)
         server.Server(sockets).run()
 
     def _announce(self, here: str) -> None:
