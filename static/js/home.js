@@ -30,7 +30,12 @@ async function send(line) {
     outbox.answered(entry, answer.plan.refusal);
     sentAny = true;
   }
-  if (sentAny) return location.reload();
+  if (sentAny) {
+    // Only this line is renewed: a reload would empty a set-up that is half typed.
+    const page = new DOMParser().parseFromString(await fetch(location.href).then((answer) => answer.text()).catch(() => ""), "text/html");
+    const fresh = page.querySelector(`[data-match="${line.dataset.match}"]`) ?? line;
+    line.replaceChildren(...fresh.cloneNode(true).childNodes);
+  }
   if (outbox.entries.length) line.querySelector("small").prepend("Taps are waiting on this phone · ");
 }
 
