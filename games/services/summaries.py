@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from django.db import transaction
+
 from games.core import tallies
 from games.models import Match, Seat, Side
 from games.services import teams
@@ -70,14 +72,12 @@ def update(before: Scorecard, after: Scorecard, also: Iterable[str]) -> Scorecar
         setattr(match, name, summary[name])
     match.save(update_fields=[*outdated, *also])
 
-    totals = zip(before.sheet.totals, after.sheet.totals, strict=True)
-    for side, (old, new) in enumerate(totals):
-        if after.sheet.result or old != new:
-            fields = side_fields(after, side) if after.sheet.result else {"total": new}
-            Side.objects.filter(match=match, index=side).update(**fields)
     if after.sheet.result:
-        for (seat, from_hand, _), fields in seat_fields(after).items():
-            Seat.objects.filter(match=match, index=seat, from_hand=from_hand).update(**fields)
+        _save_tallies(after)
+    else:
+        for side, total in enumerate(after.sheet.totals):
+            if total != before.sheet.totals[side]:
+                Side.objects.filter(match=match, index=side).update(total=total)
 
     was, now = rosters(before), rosters(after)
     for side, roster in enumerate(now):
@@ -85,6 +85,22 @@ def update(before: Scorecard, after: Scorecard, also: Iterable[str]) -> Scorecar
             team = teams.of_players(match.group, roster)
             Side.objects.filter(match=match, index=side).update(team=team)
     return after if was == now else scorecard(match)
+
+
+@transaction.atomic
+def rebuild(pk: int) -> None:
+    """From what was entered alone, whatever the summary held."""
+    card = scorecard(Match.objects.select_for_update().get(pk=pk))
+    Match.objects.filter(pk=pk).update(**match_fields(card))
+    _save_tallies(card)
+
+
+def _save_tallies(card: Scorecard) -> None:
+    match = card.match
+    for side in range(card.setup.table.sides):
+        Side.objects.filter(match=match, index=side).update(**side_fields(card, side))
+    for (seat, from_hand, _), fields in seat_fields(card).items():
+        Seat.objects.filter(match=match, index=seat, from_hand=from_hand).update(**fields)
 
 
 def rosters(card: Scorecard) -> list[list[int | None]]:

@@ -92,7 +92,8 @@ def _show(
     status: int = 200,
 ) -> HttpResponse:
     ask = request.GET.get("ask", "")
-    if is_htmx(request) and not (refusal or ask or card.sheet.result) and card.sheet.rows:
+    is_mid_game = card.sheet.rows and not (card.sheet.result or card.match.deleted)
+    if is_htmx(request) and is_mid_game and not (refusal or ask):
         return HttpResponse(_mid_game(visit, card))
     context = _context(visit, card, ask, "table")
     context["plan"]["refusal"] = refusal

@@ -131,6 +131,9 @@ def test_a_table_under_the_minimum_is_offered_a_redeal(phone):
     phone.sees("Dealt again", "#ledger")
     phone.keys(6, 6, 7)
     phone.has_totals(60, 60)
+    phone.keys(4, 4)
+    phone.press("Redeal")
+    phone.asks("Bo & Di bid")
 
 
 def test_a_rule_is_changed_after_a_preview_and_can_be_undone(phone):

@@ -4,7 +4,7 @@ import io
 import pytest
 from django.core.management import call_command
 
-from games.models import Group
+from games.models import Group, Match, Seat, Side
 from tests.history import scores, store
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -36,3 +36,12 @@ def test_the_demo_is_labelled_seeded_and_sized():
     one, other = Group.objects.all()
     assert ("made-up" in one.name, one.matches.counted().count()) == (True, 9)
     assert standings(one, "player") == standings(other, "player")
+
+
+def test_summaries_can_be_rebuilt(group, history):
+    Match.objects.update(status="playing", winner=None)
+    Side.objects.update(total=0, tally={})
+    Seat.objects.update(holds_result=False, tally={})
+    printed("rebuild_summaries")
+    assert standings(group, "player")["Cy"] == ("5", "4", "1")
+    assert history["comeback"].sides.get(index=0).total == 112

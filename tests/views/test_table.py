@@ -137,3 +137,10 @@ def test_a_correction_from_a_stale_sheet_is_refused(table, scorer):
         True,
         (62, -60),
     )
+
+
+def test_a_match_deleted_mid_game_offers_a_restore_that_can_be_sent(table, scorer):
+    table.keys(3, 3, 3, 3, 7)
+    scorer.post(table.url("delete_match"))
+    page = scorer.get(table.url(), headers=HTMX).text
+    assert ("Restore" in page, 'name="csrfmiddlewaretoken" value=""' in page) == (True, False)
