@@ -46,7 +46,8 @@ def test_the_current_match_reopens_with_no_server(new_phone, tmp_path):
     with Server(tmp_path / "data") as server:
         phone = new_phone(server.url).start()
         phone.keys(3, 3, 3, 3, 7, 4)
-        is_kept(phone, "Cy bids")
+        phone.settle()
+        is_kept(phone, '"version": 6')
         server.kill()
         phone.page.close()
         phone.new_tab()
