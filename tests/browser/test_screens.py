@@ -105,6 +105,9 @@ def test_the_table_holds_up_with_long_names_and_totals(new_phone, table):
     phone.settle()
     check(phone)
     assert phone.page.locator("#ledger").bounding_box()["height"] > 100
+    for width, height in ((390, 844), (1280, 800)):
+        phone.page.set_viewport_size({"width": width, "height": height})
+        assert phone.page.evaluate(FAULTS) == []
 
 
 def test_history_and_stats(small, server):
