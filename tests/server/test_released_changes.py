@@ -1,0 +1,53 @@
+"""Every kind of change that format 1 stored still undoes and redoes.
+
+release-1-changes.sqlite3 was made by that release. Its match `every` has a change of each kind,
+with snapshots of deals, set-ups and lineups, and `paper` has corrected results. In each the last
+change is undone. release-1-changes.jsonl has both as that release exported them after each change.
+"""
+
+import json
+import secrets
+import shutil
+
+import pytest
+
+from tests.remote import Remote
+from tests.server.test_released_data import FIXTURES, OWNER, documents
+from tests.servers import Server
+
+# Undo leaves these alone.
+ABOUT = ("format", "id", "series", "date", "played_at", "note")
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    (data := tmp_path_factory.mktemp("released") / "data").mkdir()
+    shutil.copy(FIXTURES / "release-1-changes.sqlite3", data / "scorekeeper.sqlite3")
+    with Server(data) as running:
+        yield running
+
+
+def at(server, key, token=OWNER):
+    phone = Remote(server.port, {"links": token})
+    phone.url = f"/m/{key}/"
+    return phone
+
+
+@pytest.mark.parametrize(("key", "night"), [("every", "2026-05-01"), ("paper", "2026-04-01")])
+def test_each_change_undoes_and_redoes(server, key, night):
+    lines = documents((FIXTURES / "release-1-changes.jsonl").read_text())
+    states = [line["document"] for line in lines if line["match"] == key]
+    phone = at(server, key).keys()
+
+    def after(kind):
+        fields = {"request": secrets.token_hex(12), "change": phone.plan[kind][0]["request"]}
+        assert phone.send(fields, kind) == 200
+        phone.request("/g/1/export/", htmx=False)
+        exported = map(json.loads, phone.body.splitlines())
+        [document] = [each for each in exported if each["date"] == night]
+        return {name: value for name, value in document.items() if name not in ABOUT}
+
+    assert after("redo") == states[-1]
+    assert [after("undo") for _ in states[1:]] == states[-2::-1]
+    assert phone.plan["undo"] == []
+    assert [after("redo") for _ in states[1:]] == states[1:]
