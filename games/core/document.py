@@ -50,8 +50,10 @@ def _from_preset(value: Any) -> Any:
     return PRESETS[name].rules.model_dump() | changes
 
 
-Name = Annotated[str, Field(max_length=NAME_LENGTH), AfterValidator(tidy)]
-Note = Annotated[str, Field(max_length=NOTE_LENGTH), AfterValidator(tidy)]
+# Tidying can lengthen text, so it comes before the length is checked.
+_tidied = BeforeValidator(lambda value: tidy(value) if isinstance(value, str) else value)
+Name = Annotated[str, Field(max_length=NAME_LENGTH), _tidied]
+Note = Annotated[str, Field(max_length=NOTE_LENGTH), _tidied]
 Total = Annotated[int, Field(ge=-MOST_TOTAL, le=MOST_TOTAL)]
 Count = Annotated[int, Field(ge=0, le=10_000)]
 Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.:-]{1,64}$")]

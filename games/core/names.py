@@ -7,16 +7,25 @@ NAME_LENGTH = 40
 NOTE_LENGTH = 500
 
 
+# Control characters, which a log or a workbook cannot hold, and the unseen marks that come with
+# text copied from a chat.
+_UNSEEN = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u180e\u200b\u200e\u200f\u202a-\u202e"
+    r"\u2060-\u206f\u3164\ud800-\udfff\ufeff\uffa0\ufffe\uffff]"
+)
+# These shape the emoji or letters beside them, so a name keeps them, but they make no new name.
+_JOINERS = re.compile(r"[\u200c\u200d\ufe00-\ufe0f]")
+
+
 def tidy(text: str) -> str:
-    """One line with single spaces. Control characters go: a log or workbook cannot hold them."""
-    spaced = unicodedata.normalize("NFC", " ".join(text.split()))
-    kept = (char for char in spaced if unicodedata.category(char) not in ("Cc", "Cs"))
-    return " ".join("".join(kept).replace("\ufffe", "").replace("\uffff", "").split())
+    """One line with single spaces, and nothing in it that cannot be seen."""
+    words = (_UNSEEN.sub("", word) for word in text.split())
+    return unicodedata.normalize("NFC", " ".join(word for word in words if _JOINERS.sub("", word)))
 
 
 def name_key(name: str) -> str:
     """Two names with the same key are the same player."""
-    return tidy(name).casefold().replace("’", "'")
+    return tidy(_JOINERS.sub("", name)).casefold().replace("’", "'")
 
 
 _FORMULA_SIGNS = ("=", "+", "-", "@")

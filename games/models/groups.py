@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import date, datetime, time, timedelta
+from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -15,6 +16,13 @@ from games.core.voice import Words
 _KEY_LENGTH = 3 * NAME_LENGTH + 10
 # A game begun before this hour of the morning belongs to the night before.
 _NIGHT_ENDS = timedelta(hours=6)
+
+M = TypeVar("M", bound=models.Model)
+
+
+class _Undeleted(models.Manager["Group"]):
+    def get_queryset(self) -> models.QuerySet["Group"]:
+        return super().get_queryset().filter(deleted=False)
 
 
 class Group(models.Model):
@@ -30,6 +38,11 @@ class Group(models.Model):
     )
     owner_prompted = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
+    # Gone for everyone, while its rows are erased a few at a time.
+    deleted = models.BooleanField(default=False)
+
+    objects = _Undeleted()
+    with_deleted = models.Manager["Group"]()
 
     class Meta:
         constraints = [
@@ -95,15 +108,37 @@ class Link(models.Model):
         return f"{self.get_role_display()} link"
 
 
-class Player(models.Model):
+class _Unmerged(models.Manager[M]):
+    def get_queryset(self) -> models.QuerySet[M]:
+        return super().get_queryset().filter(merged_into=None)
+
+
+class Mergeable(models.Model):
+    """One that was entered twice is merged into the other. Its row stays, out of every list, so
+    that the merge can be undone."""
+
+    merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
+    # What the merge took from it, for giving back.
+    moved = models.JSONField(default=dict)
+
+    class Meta:
+        abstract = True
+
+
+class Player(Mergeable):
     group = models.ForeignKey(Group, models.CASCADE, related_name="players")
     name = models.CharField(max_length=NAME_LENGTH)
     key = models.CharField(max_length=_KEY_LENGTH)
     retired = models.BooleanField(default=False)
 
+    objects = _Unmerged["Player"]()
+    with_merged = models.Manager["Player"]()
+
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["group", "key"], name="one_player_a_name"),
+            models.UniqueConstraint(
+                fields=["group", "key"], condition=Q(merged_into=None), name="one_player_a_name"
+            ),
             models.CheckConstraint(condition=~Q(name=""), name="player_has_a_name"),
         ]
 
@@ -111,7 +146,7 @@ class Player(models.Model):
         return self.name
 
 
-class Team(models.Model):
+class Team(Mergeable):
     """The same players are always the same team. A team with none is known only by its name."""
 
     group = models.ForeignKey(Group, models.CASCADE, related_name="teams")
@@ -120,9 +155,14 @@ class Team(models.Model):
     key = models.CharField(max_length=_KEY_LENGTH)
     players = models.ManyToManyField(Player, related_name="teams")
 
+    objects = _Unmerged["Team"]()
+    with_merged = models.Manager["Team"]()
+
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["group", "key"], name="one_team_a_roster"),
+            models.UniqueConstraint(
+                fields=["group", "key"], condition=Q(merged_into=None), name="one_team_a_roster"
+            ),
             models.CheckConstraint(
                 condition=Q(key__startswith="players:") | ~Q(name=""), name="team_is_known"
             ),
@@ -130,6 +170,10 @@ class Team(models.Model):
 
     def __str__(self) -> str:
         return self.name or " & ".join(sorted(player.name for player in self.players.all()))
+
+    @property
+    def is_name_only(self) -> bool:
+        return self.key.startswith("name:")
 
 
 class RuleSet(models.Model):
@@ -139,6 +183,7 @@ class RuleSet(models.Model):
     name = models.CharField(max_length=NAME_LENGTH)
     key = models.CharField(max_length=_KEY_LENGTH)
     rules = models.JSONField()
+    edited_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ["key"]

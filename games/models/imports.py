@@ -11,7 +11,8 @@ class Import(models.Model):
         DRAFT = "draft", "Not confirmed"
         WRITING = "writing", "Importing"
         DONE = "done", "Imported"
-        UNDOING = "undoing", "Being undone"
+        UNDOING = "undoing", "Being cancelled"
+        UNDONE = "undone", "Undone"
 
     group = models.ForeignKey(Group, models.CASCADE, related_name="imports")
     name = models.CharField(max_length=100)
@@ -23,6 +24,8 @@ class Import(models.Model):
     reading = models.PositiveIntegerField(default=0)
     status = models.CharField(max_length=8, choices=Status, default=Status.DRAFT)
     total = models.PositiveIntegerField(default=0)
+    # The names that it gave to teams of players, by each team's key, for an undo to take back.
+    team_names = models.JSONField(default=dict)
     changed_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games.core.names import NAME_LENGTH, NOTE_LENGTH
 from games.core.table import TABLES
-from games.models.groups import Group, Player, Team
+from games.models.groups import Group, Player, RuleSet, Team
 
 
 def new_key() -> str:
@@ -49,12 +49,16 @@ class Match(models.Model):
     note = models.CharField(max_length=NOTE_LENGTH, blank=True)
     shows_outlook = models.BooleanField(default=True)
     deleted = models.BooleanField(default=False)
+    # A rematch that was deleted unplayed, because the game before it was reopened.
+    called_off = models.BooleanField(default=False)
     source = models.ForeignKey("Import", models.SET_NULL, null=True, related_name="matches")
-    # Unseen, because its import has not finished or is being undone.
+    # Unseen, because its import has not finished or was undone.
     staged = models.BooleanField(default=False)
 
     rules = models.JSONField()
     rules_name = models.CharField(max_length=NAME_LENGTH)
+    # The saved rules that it was started from, which the next game is offered first.
+    rule_set = models.ForeignKey(RuleSet, models.SET_NULL, null=True, related_name="+")
     table = models.CharField(max_length=3)
     seating = models.JSONField()
     first_dealer = models.PositiveSmallIntegerField()
@@ -80,10 +84,17 @@ class Match(models.Model):
         indexes = [
             models.Index(fields=["group", "night", "played_at", "id"]),
             models.Index(fields=["group", "rules_name"]),
+            models.Index(fields=["group", "uid"]),
+            models.Index(fields=["group", "series", "game"]),
         ]
         constraints = [
-            models.UniqueConstraint(fields=["group", "uid"], name="one_match_a_uid"),
-            models.UniqueConstraint(fields=["group", "series", "game"], name="one_rematch"),
+            # An import that was undone must not keep its file from being imported again.
+            models.UniqueConstraint(
+                fields=["group", "uid"], condition=Q(staged=False), name="one_match_a_uid"
+            ),
+            models.UniqueConstraint(
+                fields=["group", "series", "game"], condition=Q(staged=False), name="one_rematch"
+            ),
             models.CheckConstraint(condition=Q(table__in=list(TABLES)), name="match_has_a_table"),
             models.CheckConstraint(
                 condition=Q(tricks_by__in=["side", "player"]), name="tricks_by_side_or_player"
@@ -104,8 +115,8 @@ class Match(models.Model):
 class Side(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, related_name="sides")
     index = models.PositiveSmallIntegerField()
-    # None for a solo player, and while a partner is a guest.
-    team = models.ForeignKey(Team, models.RESTRICT, null=True, related_name="sides")
+    # The team known only by its name that this side was entered as, whoever is later seated in it.
+    entered_as = models.ForeignKey(Team, models.RESTRICT, null=True, related_name="+")
     # For a named side that has no team to carry the name.
     name = models.CharField(max_length=NAME_LENGTH, blank=True)
     start_score = models.IntegerField(default=0)
@@ -113,7 +124,9 @@ class Side(models.Model):
     start_sets = models.PositiveIntegerField(default=0)
     start_sets_in_a_row = models.PositiveIntegerField(default=0)
 
-    # Part of the match's summary. All but the total are up to date only once it has a result.
+    # Part of the match's summary. All but the team and total are up to date only with a result.
+    # The team is None for a solo player, and while a partner is a guest.
+    team = models.ForeignKey(Team, models.RESTRICT, null=True, related_name="sides")
     total = models.IntegerField(default=0)
     comeback = models.IntegerField(default=0)
     best_hand = models.IntegerField(default=0)
@@ -137,6 +150,8 @@ class Seat(models.Model):
     from_hand = models.PositiveSmallIntegerField(default=1)
     # None for a guest.
     player = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="seats")
+    # What a guest is called. It is shown in this match, and is nobody in the group.
+    label = models.CharField(max_length=NAME_LENGTH, blank=True)
 
     # Part of the summary of a match with a result: whose result it is, and their own hands.
     holds_result = models.BooleanField(default=False)

@@ -84,6 +84,7 @@ def rematch(match: Match, names: Sequence[str] = ()) -> Match:
         series=match.series,
         game=last.game + 1,
         shows_outlook=card.match.shows_outlook,
+        rule_set_id=card.match.rule_set_id,
     )
     for side in match.sides.filter(team__players=None) if not names else ():
         # A side that is known only by its name has no players to carry that over.
