@@ -13,7 +13,8 @@ test: .venv/.test
 	@$(BIN)/python -m tests.browser.chromium
 	$(BIN)/pytest -n auto
 
-lint: .venv/.test
+lint: .venv/.test node_modules/.package-lock.json
+	npm run --silent lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -28,6 +29,9 @@ bench: .venv/.test
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Scorekeeper needs Python 3.11 or later. Name one with: make run PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --silent --no-audit --no-fund
 
 .venv/.run: requirements.txt | $(BIN)/python
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt

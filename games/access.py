@@ -31,6 +31,8 @@ class Phone:
         known = re.fullmatch(r"[0-9a-f]{8}", request.COOKIES.get("phone", ""))
         self.id = known[0] if known else secrets.token_hex(4)
         self.changed = False
+        # The group that this request was let into. What is then not found has gone from it.
+        self.admitted_to: Group | None = None
 
     @cached_property
     def links(self) -> list[Link]:
@@ -56,13 +58,21 @@ class Phone:
         roles = [link.role for link in self.links if _covers(link, match)]
         return Role(max(roles)) if roles else None
 
+    def earliest_game(self, match: Match) -> int:
+        """The first of that match's series that this phone may see."""
+        covering = (link for link in self.links if _covers(link, match))
+        return min((link.match.game if link.match else 1 for link in covering), default=match.game)
+
     def remember(self, link: Link) -> None:
+        self.hold(link.token)
+
+    def hold(self, token: str) -> None:
         """Adds to what the phone holds, so a weaker link never lowers what it may do."""
-        tokens = list(dict.fromkeys([link.token, *self.tokens]))
+        tokens = list(dict.fromkeys([token, *self.tokens]))
         if len(tokens) > MOST_LINKS:
             # The weakest goes: a dead link if there is one, and an owner's last of all.
             worth = {each.token: (each.match is None, each.role) for each in self.links}
-            tokens.remove(min(reversed(tokens[1:]), key=lambda token: worth.get(token, (False, 0))))
+            tokens.remove(min(reversed(tokens[1:]), key=lambda held: worth.get(held, (False, 0))))
         self.tokens, self.changed = tokens, True
         self.__dict__.pop("links", None)
 
@@ -115,6 +125,7 @@ class Visit(NamedTuple):
     match: Match
     role: Role
     group_role: Role | None
+    earliest_game: int
 
     @property
     def can_score(self) -> bool:
@@ -154,14 +165,14 @@ def _require(role: Role | None, needs: Role) -> Role:
 
 def visit(request: HttpRequest, key: str, needs: Role = Role.WATCHER) -> Visit:
     phone = phone_of(request)
-    groups = {link.group_id: link.group for link in phone.links}
-    match = get_object_or_404(Match, key=key)
-    if match.staged or match.group_id not in groups:
-        raise Http404
-    match.group = groups[match.group_id]
+    # In one query, so that the group's words are never older than the match's stamp.
+    match = get_object_or_404(Match.objects.select_related("group"), key=key)
+    role = _require(phone.role_at(match), needs)
+    phone.admitted_to = match.group
     timezone.activate(match.group.zone)
-    found = Visit(match, _require(phone.role_at(match), needs), phone.role_in(match.group))
-    if match.deleted and not found.can_manage:
+    found = Visit(match, role, phone.role_in(match.group), phone.earliest_game(match))
+    # A rematch that was called off stays in sight, to send its phones back.
+    if match.staged or (match.deleted and not (found.can_manage or match.called_off)):
         raise Http404
     return found
 
@@ -200,8 +211,14 @@ def membership(request: HttpRequest, group_id: int, needs: Role = Role.WATCHER) 
     group = next((group for group in phone.groups if group.pk == group_id), None)
     if group is None:
         raise Http404
+    phone.admitted_to = group
     timezone.activate(group.zone)
     return Membership(group, _require(phone.role_in(group), needs))
+
+
+def group_at(key: str) -> int | None:
+    """Only for locking it. Whether this phone may see the match is for `visit` to say."""
+    return Match.objects.filter(key=key).values_list("group", flat=True).first()
 
 
 def find_link(text: str) -> Link | None:

@@ -3,7 +3,7 @@
 import json
 
 from games.core.document import Document
-from games.services.archive import Archivist
+from games.services import archive
 
 USUAL = (["Ann", "Cy"], ["Bo", "Di"])
 
@@ -15,7 +15,7 @@ def store(group, day, sides=USUAL, hands=(), **fields):
         "sides": [{"players": side} if isinstance(side, list) else side for side in sides],
         "hands": [{"bids": bids, "tricks": tricks} for bids, tricks in hands],
     }
-    return Archivist(group).store([Document.read(json.dumps(written | fields))])[0]
+    return archive.store(group, [Document.read(json.dumps(written | fields))])[0]
 
 
 def scores(*totals):

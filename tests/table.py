@@ -14,12 +14,11 @@ from games.core.table import TABLES
 from games.services import changes, hands, matches
 from games.services.changes import Author
 from games.services.scoring import scorecard
-from games.services.snapshots import fingerprint
 from tests.games import NAMES
 
 
-def someone():
-    return Author(secrets.token_hex(8), "phone")
+def someone(seen=None):
+    return Author(secrets.token_hex(8), "phone", seen)
 
 
 def holder(*links):
@@ -44,6 +43,12 @@ class Table:
         )
         self.match = matches.start(group, someone().request, setup, names[: shape.seats])
 
+    @classmethod
+    def at(cls, match):
+        table = cls.__new__(cls)
+        table.match = match
+        return table
+
     @property
     def card(self):
         self.match.refresh_from_db()
@@ -52,10 +57,6 @@ class Table:
     @property
     def totals(self):
         return self.card.sheet.totals
-
-    @property
-    def seen(self):
-        return fingerprint(self.card)
 
     def url(self, name="table", *args):
         return reverse(name, args=[self.match.key, *args])
@@ -74,9 +75,7 @@ class Table:
         card = self.card
         deal = card.game.deal(position)
         answers = [str(answer) for answer in answers]
-        hands.save_correction(
-            self.match, someone(), deal.name, fingerprint(card, deal), Slot.parse(slot), answers
-        )
+        hands.save_correction(self.match, someone(), deal.name, Slot.parse(slot), answers)
 
     def undo(self):
         changes.undo(self.match, someone(), changes.stacks(self.card.match).undo[0].request)

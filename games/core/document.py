@@ -110,6 +110,12 @@ class SubstitutePart(_Part):
     player: Name | None
 
 
+class LabelPart(_Part):
+    seat: Annotated[int, Field(ge=0, le=5)]
+    from_hand: Annotated[int, Field(ge=1, le=MOST_HANDS + 1)] = 1
+    name: Name
+
+
 class ResultPart(_Part):
     kind: EndingKind
     winner: int | None = None
@@ -129,6 +135,8 @@ class Document(_Part):
     played_on_from: Annotated[int, Field(ge=1, le=MOST_POINTS)] | None = None
     sides: Annotated[list[SidePart], Field(max_length=10)]
     substitutes: Annotated[list[SubstitutePart], Field(max_length=100)] = []
+    labels: Annotated[list[LabelPart], Field(max_length=106)] = []
+    named_teams: Annotated[list[int], Field(max_length=10)] = []
     seating: list[int] | None = None
     first_dealer: int = 0
     tricks_by: TricksBy = "side"
@@ -163,6 +171,11 @@ class Document(_Part):
         return [
             teams[seat % table.sides][seat // table.sides] or None for seat in range(table.seats)
         ]
+
+    def entered_as(self, side: int) -> str | None:
+        """The name of the team that this side plays as, whoever is in its seats."""
+        part = self.sides[side]
+        return part.name if not part.players or side in self.named_teams else None
 
     @property
     def voice(self) -> Voice:

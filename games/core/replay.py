@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from games.core.checks import Irregularity, irregularities
 from games.core.deals import Deal
-from games.core.game import EndingKind, Game
+from games.core.game import EndingKind, Game, Setup
 from games.core.hands import Hand
 from games.core.rules import Rules
 from games.core.scoring import Score, Standing, score_side
@@ -75,6 +75,15 @@ def replay(game: Game) -> Sheet:
             winner = _highest({side: standing.score for side, standing in enumerate(standings)})
         result = Result(winner, ending.kind)
     return Sheet(tuple(rows), deals[len(rows) :], standings, result)
+
+
+def is_won_on_paper(setup: Setup) -> bool:
+    """Whether the scores picked up from paper already have one leader, and a side at the target
+    or the floor."""
+    rules, totals = setup.rules, [start.score for start in setup.starts]
+    at_target = rules.target is not None and max(totals) >= rules.target
+    at_floor = rules.floor is not None and min(totals) <= rules.floor
+    return (at_target or at_floor) and _highest(dict(enumerate(totals))) is not None
 
 
 def why_out(rules: Rules, number: int, score: Score) -> Out | None:

@@ -103,6 +103,8 @@ PRESETS = {
 }
 
 HOUSE_RULES = "House rules"
+# In place of the rules' name, for a match that was entered by its result alone.
+FINAL_SCORES = "Final scores"
 
 
 def title_of(rules: Rules) -> str:

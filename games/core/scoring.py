@@ -85,11 +85,18 @@ def score_side(rules: Rules, tricks: int, before: Standing, play: Play) -> Score
     return Score(tuple(lines), points, after, taken, new_bags, was_set, boston)
 
 
+def counted_tricks(rules: Rules, play: Play) -> int:
+    """Those that go toward the contract."""
+    nils = [partner for partner, bid in enumerate(play.bids) if bid.is_nil(rules)]
+    apart = 0 if rules.failed_nil == "helps" else sum(play.tricks[nil] for nil in nils)
+    return sum(play.tricks) - apart
+
+
 def _bid_lines(rules: Rules, tricks: int, play: Play) -> tuple[list[Line], int, bool]:
     contract = play.contract
     nils = [partner for partner, bid in enumerate(play.bids) if bid.is_nil(rules)]
-    nil_tricks = 0 if rules.failed_nil == "helps" else sum(play.tricks[nil] for nil in nils)
-    counted = sum(play.tricks) - nil_tricks
+    counted = counted_tricks(rules, play)
+    nil_tricks = sum(play.tricks) - counted
 
     lines = []
     credited = counted

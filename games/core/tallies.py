@@ -7,6 +7,7 @@ from typing import NamedTuple
 from games.core.deals import Who
 from games.core.game import Setup
 from games.core.replay import Row, Sheet
+from games.core.scoring import counted_tricks
 
 Tally = Counter[str]
 # Tricks over or under the bid. The two ends take in everything beyond them.
@@ -49,11 +50,8 @@ def side_tally(setup: Setup, rows: Sequence[Row], side: int) -> Tally:
         _add_nils(tally, row, side)
         tally.update(counts=1, taken=score.taken)
         if play.contract:
-            by_nils = (
-                0 if setup.rules.failed_nil == "helps" else sum(nil.number for nil in score.nils)
-            )
             tally.update(bids=1, bid=play.contract)
-            tally[_margin(score.taken - by_nils - play.contract)] += 1
+            tally[_margin(counted_tricks(setup.rules, play) - play.contract)] += 1
     return +tally
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from games.core.deals import Slot, Who
 from games.core.game import Setup
 from games.core.hands import Bid, Play
-from games.core.replay import Out, Result, Sheet
+from games.core.replay import Out, Result, Sheet, is_won_on_paper
 from games.core.scoring import Line
 from games.core.table import Table
 
@@ -140,6 +140,8 @@ class Voice(NamedTuple):
                 for side, why in enumerate(result.out)
                 if why
             )
+        if result.why == "ended" and not sheet.rows and is_won_on_paper(setup):
+            return f"Already won on paper, in {hands}."
         target = setup.rules.target
         past_target = sum(target is not None and total >= target for total in sheet.totals)
         lead = "Highest past" if past_target > 1 else "Reached"

@@ -1,5 +1,6 @@
 """Fields and a base that the forms share."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -24,6 +25,59 @@ class Form(forms.Form):
         if field and not any(name in self.fields for name in self.errors):
             self.fields[field].widget.attrs["autofocus"] = True
         super().add_error(field, error)
+
+
+class EditForm(Form):
+    """Changes values that are already stored, given as its initial ones.
+
+    It carries what it showed. So a field that was left alone takes whatever is stored by now, and
+    one that another phone has changed too is refused once, with their value.
+    """
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["shown"] = forms.CharField(
+            required=False, widget=forms.HiddenInput, initial=lambda: json.dumps(self._stored())
+        )
+
+    def _stored(self) -> dict[str, str]:
+        return {name: _as_typed(self[name].initial) for name in self.fields if name != "shown"}
+
+    def _shown(self) -> dict[str, str]:
+        try:
+            return dict(json.loads(self["shown"].data or "{}"))
+        except (ValueError, TypeError, RecursionError):
+            return {}
+
+    def full_clean(self) -> None:
+        if not self.is_bound:
+            return super().full_clean()
+        stored, shown, clashes = self._stored(), self._shown(), []
+        sent: Any = self.data
+        self.data = sent = sent.copy()
+        for name, now in stored.items():
+            typed, was = _as_typed(self[name].data), shown.get(name, now)
+            if typed == was:
+                sent[self.add_prefix(name)] = now
+            elif now not in (was, typed):
+                clashes.append(name)
+        sent[self.add_prefix("shown")] = json.dumps(stored)
+        super().full_clean()
+        self.cleaned_data.pop("shown", None)
+        for name in clashes:
+            self.add_error(name, self._clash(name, stored[name]))
+        return None
+
+    def _clash(self, name: str, now: str) -> str:
+        now = dict(getattr(self.fields[name], "choices", ())).get(now, now)
+        change = f"changed to “{now}”" if now else "cleared"
+        return f"This was just {change}. Save again to put yours in its place."
+
+
+def _as_typed(value: object) -> str:
+    if value is None or isinstance(value, bool):
+        return "on" if value else ""
+    return str(value)
 
 
 class TextField(forms.CharField):

@@ -2,11 +2,11 @@
 
 from django import forms
 
-from games.forms.fields import Form, name_field
+from games.forms.fields import EditForm, Form, name_field
 from games.services.groups import time_zones
 
 
-class GroupForm(Form):
+class GroupForm(EditForm):
     name = name_field("Group name", placeholder="Friday Spades")
     trick_word = forms.ChoiceField(
         label="We take", choices=[("trick", "Tricks"), ("book", "Books")], widget=forms.RadioSelect

@@ -11,7 +11,7 @@ from games.core.document import MOST_TOTAL, YEARS, Document
 from games.core.errors import Impossible
 from games.core.game import Ending
 from games.core.names import NAME_LENGTH, name_key, split_players
-from games.forms.fields import Form, NumberField, TextField, note_field
+from games.forms.fields import EditForm, Form, NumberField, TextField, note_field
 from games.forms.table import CardForm
 from games.models import Group
 from games.services import history, players, teams
@@ -90,7 +90,7 @@ class VersusForm(Form):
             self.add_error("other", "Choose two different ones.")
 
 
-class DetailsForm(Form):
+class _DatedForm(Form):
     night = DateField(label="Date")
     note = note_field()
 
@@ -100,6 +100,10 @@ class DetailsForm(Form):
         if night > timezone.localdate() + timedelta(days=1):
             raise forms.ValidationError("That date has not come yet.")
         return night
+
+
+class DetailsForm(EditForm, _DatedForm):
+    pass
 
 
 def _score_field(label: str, **kwargs: Any) -> NumberField:
@@ -115,20 +119,23 @@ def _how_field(sides: list[str], **kwargs: Any) -> forms.ChoiceField:
     return forms.ChoiceField(label="Winner", choices=choices, required=False, **kwargs)
 
 
-def _ending(data: dict[str, Any], sides: int) -> Ending:
+def _ending(data: dict[str, Any], sides: int, shown: tuple[int, ...] = ()) -> Ending:
+    """`shown` are the scores that the form began with, which a forfeit may leave behind."""
     kind, _, side = data["how"].partition(" ")
     winner = int(side) if side else None
     if (winner or 0) >= sides:
         raise Impossible("The winner is not one of these sides.")
+    totals = tuple(data[f"score{side}"] for side in range(sides))
+    if kind == "forfeit" and totals not in (shown, (None,) * sides):
+        raise Impossible("A forfeit has no scores. Clear them, or choose the winner another way.")
     if kind == "forfeit":
         return Ending("forfeit", winner)
-    totals = tuple(data[f"score{side}"] for side in range(sides))
     if None in totals:
         raise Impossible("Give each side’s final score, or choose a winner by forfeit.")
     return Ending("scores", winner, totals)
 
 
-class ResultForm(DetailsForm):
+class ResultForm(_DatedForm):
     """A game that was kept on paper, or never played."""
 
     def __init__(self, group: Group, *args: Any, **kwargs: Any) -> None:
@@ -162,7 +169,7 @@ class ResultForm(DetailsForm):
     def has_more_sides(self) -> bool:
         return any(field.value() for pair in self.side_fields[2:] for field in pair)
 
-    def document(self, uid: str) -> Document:
+    def document(self) -> Document:
         data = self.cleaned_data
         used = [
             side
@@ -174,7 +181,6 @@ class ResultForm(DetailsForm):
             raise Impossible(f"Side {typed.index('') + 1} needs a name.")
         ending = _ending(data, len(typed))
         fields = {
-            "id": uid,
             "date": data["night"].isoformat(),
             # Entered on the night, it comes after the games already played.
             "played_at": timezone.now().isoformat()
@@ -216,4 +222,7 @@ class CorrectResultForm(CardForm):
 
     @property
     def ending(self) -> Ending:
-        return _ending(self.cleaned_data, self.card.setup.table.sides)
+        setup = self.card.setup
+        return _ending(
+            self.cleaned_data, setup.table.sides, setup.ending.totals if setup.ending else ()
+        )

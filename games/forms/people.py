@@ -1,15 +1,15 @@
 """Looking after players and teams."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
 
-from games.forms.fields import Form, name_field
-from games.forms.history import player_choices
-from games.models import Player
+from games.forms.fields import EditForm, Form, name_field
+from games.models import Player, Team
 
 
-class PlayerForm(Form):
+class PlayerForm(EditForm):
     name = name_field("Name", required=True)
     retired = forms.BooleanField(
         label="Retired",
@@ -18,15 +18,25 @@ class PlayerForm(Form):
     )
 
 
-class MergeForm(Form):
-    def __init__(self, player: Player, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        others = [each for each in player_choices(player.group) if each[0] != player.pk]
-        self.fields["into"] = forms.TypedChoiceField(
-            label="Is really", choices=[("", "Choose"), *others], coerce=int
-        )
-        self.fields["sure"] = forms.BooleanField(label="I know that a merge cannot be undone")
-
-
-class TeamForm(Form):
+class TeamForm(EditForm):
     name = name_field("Team name")
+
+
+class MergeForm(Form):
+    """Also offers those whose matches are all out of sight, since their names are taken."""
+
+    def __init__(
+        self, others: Iterable[Player | Team], known: Iterable[Player | Team], *args: Any
+    ) -> None:
+        super().__init__(*args)
+        in_sight = set(known)
+        choices = [
+            (other.pk, other.name if other in in_sight else f"{other.name} (in removed matches)")
+            for other in others
+        ]
+        self.fields["into"] = forms.TypedChoiceField(
+            label="Is really",
+            choices=[("", "Choose"), *choices],
+            coerce=int,
+            error_messages={"invalid_choice": "That one was just merged. Choose again."},
+        )

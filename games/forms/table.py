@@ -10,7 +10,7 @@ from games.core.errors import Impossible
 from games.core.hands import Adjustment
 from games.core.rules import MOST_HANDS, MOST_POINTS
 from games.core.scoring import Standing
-from games.forms.fields import Form, NumberField, note_field, one_of, seat_field
+from games.forms.fields import EditForm, Form, NumberField, note_field, one_of, seat_field
 from games.services.hands import Tap
 from games.services.scoring import Scorecard
 
@@ -22,12 +22,15 @@ class TapForm(Form):
     slot = forms.CharField()
     value = forms.CharField(max_length=20)
     replaces = forms.CharField(required=False)
+    keeps = forms.CharField(required=False, max_length=60)
 
     def tap(self) -> Tap:
         if not self.is_valid():
             raise Impossible("That tap could not be read. Please enter it again.")
         data = self.cleaned_data
-        return Tap(data["deal"], Slot.parse(data["slot"]), data["value"], data["replaces"])
+        return Tap(
+            data["deal"], Slot.parse(data["slot"]), data["value"], data["replaces"], data["keeps"]
+        )
 
 
 class CardForm(Form):
@@ -45,8 +48,10 @@ class CardForm(Form):
 def _hand_field(card: Scorecard, usual: Deal) -> forms.ChoiceField:
     open_deal = card.game.open_deal
     deals = [*card.game.finished_deals, *([] if card.sheet.result else [open_deal])]
+    states = {deal.name: ", not counted" for deal in card.sheet.uncounted}
+    states[open_deal.name] = ", in play"
     choices = [
-        (deal.name, f"Hand {card.setup.number(deal)}" + (", in play" if deal == open_deal else ""))
+        (deal.name, f"Hand {card.setup.number(deal)}{states.get(deal.name, '')}")
         for deal in reversed(deals)
     ]
     errors = {"invalid_choice": "That hand was dealt again or undone. Choose again."}
@@ -56,10 +61,10 @@ def _hand_field(card: Scorecard, usual: Deal) -> forms.ChoiceField:
 
 
 def _latest_played(card: Scorecard) -> Deal:
-    """The hand in play once it has a bid; until then, the one just finished."""
-    game = card.game
-    under_way = game.open_deal.entries and not card.sheet.result
-    return game.open_deal if under_way or not game.finished_deals else game.finished_deals[-1]
+    """The hand in play once it has a bid; until then, the last that counts."""
+    open_deal, counted = card.game.open_deal, card.sheet.rows
+    under_way = open_deal.entries and not card.sheet.result
+    return open_deal if under_way or not counted else counted[-1].deal
 
 
 class RenegeForm(CardForm):
@@ -116,23 +121,23 @@ class DealerForm(DealForm):
         return super().build(card) | {"dealer": dealer}
 
 
-class NamesForm(CardForm):
+class NamesForm(EditForm, CardForm):
     def build(self, card: Scorecard) -> dict[str, forms.Field]:
         fields: dict[str, forms.Field] = {}
         table, names = card.setup.table, card.people.names_at()
+        called = card.people.voice(card.voice.words).seats
         for side in range(table.sides):
             for seat in table.seats_of(side):
                 team = "" if table.solo else f"Team {side + 1}: "
-                fields[f"seat{seat}"] = seat_field(team + card.voice.seats[seat])
-                fields[f"shown{seat}"] = forms.CharField(required=False, widget=forms.HiddenInput)
-                self.initial[f"seat{seat}"] = self.initial[f"shown{seat}"] = names[seat]
+                fields[f"seat{seat}"] = seat_field(team + called[seat])
+                self.initial[f"seat{seat}"] = names[seat]
         return fields
 
     @property
-    def renamed(self) -> dict[int, tuple[str, str]]:
-        data, seats = self.cleaned_data, range(self.card.setup.table.seats)
-        pairs = {seat: (data[f"shown{seat}"], data[f"seat{seat}"]) for seat in seats}
-        return {seat: pair for seat, pair in pairs.items() if pair[0] != pair[1]}
+    def renamed(self) -> dict[int, str]:
+        seats = range(self.card.setup.table.seats)
+        changed = [seat for seat in seats if f"seat{seat}" in self.changed_data]
+        return {seat: self.cleaned_data[f"seat{seat}"] for seat in changed}
 
 
 class SubstituteForm(CardForm):

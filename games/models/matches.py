@@ -111,6 +111,10 @@ class Match(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("table", args=[self.key])
 
+    def in_series(self) -> MatchQuerySet:
+        """Every game of its series, itself too."""
+        return Match.objects.all().filter(group=self.group_id, series=self.series)
+
 
 class Side(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, related_name="sides")

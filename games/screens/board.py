@@ -86,7 +86,7 @@ def announcement(card: Scorecard) -> str:
 
 def reason(card: Scorecard) -> str:
     """Why the match ended, and whose result it is where that is not who finished it."""
-    seats = zip(holders(card), players_at(card.people.lineup), strict=True)
+    seats = zip(holders(card), players_at(card.people.lineup, card.position), strict=True)
     credited = [
         card.people.names[holder] for holder, finisher in seats if holder and holder != finisher
     ]

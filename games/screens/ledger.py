@@ -1,17 +1,13 @@
 """The ledger: a line for each hand, and each hand's score explained."""
 
-from collections.abc import Hashable
-from datetime import datetime
 from typing import NamedTuple
 
 from games.core.deals import Deal, Slot
 from games.core.hands import Play
 from games.core.prompts import open_slots, slots
-from games.core.replay import Row, Sheet, decide, why_due
-from games.core.scoring import Score, Standing
+from games.core.replay import Row, decide, is_won_on_paper, why_due
+from games.core.scoring import Score, Standing, counted_tricks
 from games.core.voice import Voice, bid_title, count_of, figure, signed
-from games.models import Change
-from games.services.recent import Recent
 from games.services.scoring import Scorecard
 
 
@@ -33,9 +29,6 @@ class Entry(NamedTuple):
     counted: bool = True
 
 
-_worded: Recent[Hashable, tuple[Sheet, list[Entry]]] = Recent(200)
-
-
 def entries(card: Scorecard) -> list[Entry]:
     setup, sheet = card.setup, card.sheet
     lines = []
@@ -44,8 +37,13 @@ def entries(card: Scorecard) -> list[Entry]:
             Cell(name, total=figure(start.score), detail=count_of(start.bags, card.voice.words.bag))
             for name, start in zip(card.voice.sides, setup.starts, strict=True)
         )
-        lines.append(Entry(0, "", cells, (f"From paper: {count_of(setup.hands_before, 'hand')}",)))
-    lines += _scored_lines(card)
+        notes = [f"From paper: {count_of(setup.hands_before, 'hand')}"]
+        if is_won_on_paper(setup) and not (sheet.rows or sheet.result):
+            notes.append(
+                "These scores already end the match: finish this hand, or end it under •••"
+            )
+        lines.append(Entry(0, "", cells, tuple(notes)))
+    lines += [_scored(card, row) for row in sheet.rows]
     lines += [_unscored(card, deal) for deal in sheet.uncounted]
     in_play = _unscored(card, deal := card.game.open_deal)
     all_bid = deal.bids and open_slots(setup, deal)[0].asks == "took"
@@ -58,17 +56,8 @@ def entries(card: Scorecard) -> list[Entry]:
     return lines
 
 
-def _scored_lines(card: Scorecard) -> list[Entry]:
-    """The taps of one hand share a sheet, so its lines are worded once."""
-    # The entry keeps the sheet alive, so that its id stays its own.
-    key = (id(card.sheet), card.people.lineup, card.voice)
-    if (known := _worded.get(key)) is None:
-        known = _worded[key] = card.sheet, [_scored(card, row) for row in card.sheet.rows]
-    return known[1]
-
-
 def _scored(card: Scorecard, row: Row) -> Entry:
-    sides, narrow = card.voice.sides, card.setup.table.sides > 2
+    sides, narrow = card.voice_at(row.deal).sides, card.setup.table.sides > 2
     cells = tuple(
         Cell(
             name,
@@ -104,7 +93,7 @@ def _unscored(card: Scorecard, deal: Deal) -> Entry:
     cells = tuple(
         Cell(name, detail=_brief(card, shown) if narrow else _called(card, shown))
         for side, (name, play) in enumerate(
-            zip(card.voice.sides, card.setup.hand(deal), strict=True)
+            zip(card.voice_at(deal).sides, card.setup.hand(deal), strict=True)
         )
         # One partner's count is not yet the team's.
         for shown in [play._replace(tricks=()) if side in waiting else play]
@@ -131,16 +120,15 @@ def _contract(card: Scorecard, play: Play) -> str:
 
 
 def _detail(card: Scorecard, play: Play, score: Score) -> str:
-    rules = card.setup.rules
     nils = score.nils
     parts = [
         f"{'Blind nil' if play.bids[line.partner].is_blind else 'Nil'} "
         + ("✓" if line.kind == "nil made" else "✗")
         for line in nils
     ]
-    apart = 0 if rules.failed_nil == "helps" else sum(line.number for line in nils)
     if contract := _contract(card, play):
-        parts.append(f"{'set: ' if score.was_set else ''}{contract}, took {score.taken - apart}")
+        took = counted_tricks(card.setup.rules, play)
+        parts.append(f"{'set: ' if score.was_set else ''}{contract}, took {took}")
     elif score.taken or not nils:
         parts.append(f"took {score.taken}")
     return " · ".join(parts + _penalties(card, score))
@@ -163,7 +151,8 @@ def _brief(card: Scorecard, play: Play, score: Score | None = None) -> str:
         nils = ["nil" for bid in play.bids if bid.is_nil(card.setup.rules)]
     if not play.tricks:
         return ", ".join([f"bid {contract}"] * bool(contract) + nils)
-    took = f"{sum(play.tricks)} of {contract}" if contract else f"took {sum(play.tricks)}"
+    counted = counted_tricks(card.setup.rules, play)
+    took = f"{counted} of {contract}" if contract else f"took {sum(play.tricks)}"
     return ", ".join([took] * bool(contract or not score or not nils) + nils)
 
 
@@ -175,14 +164,24 @@ def incidents(voice: Voice, deal: Deal) -> list[str]:
 
 
 def _notes(card: Scorecard, deal: Deal) -> list[str]:
-    notes = incidents(card.voice, deal)
+    notes = incidents(card.voice_at(deal), deal)
     if deal.redeals:
         notes.insert(0, "Dealt again" + (f" {deal.redeals} times" if deal.redeals > 1 else ""))
-    for seat, from_hand, _ in card.people.lineup:
-        if from_hand == deal.position > 1:
-            left = card.people.voice(card.voice.words, from_hand - 1).seats[seat]
-            notes.insert(0, f"{card.voice_at(deal).seats[seat]} in for {left}")
-    return notes
+    is_in_play = not card.sheet.result and deal.position == card.position
+    waiting = _substitutions(card, deal.position + 1) if is_in_play else []
+    return [
+        *_substitutions(card, deal.position),
+        *notes,
+        *(f"Next hand: {said}" for said in waiting),
+    ]
+
+
+def _substitutions(card: Scorecard, position: int) -> list[str]:
+    seats = [sitting.seat for sitting in card.people.lineup if sitting.from_hand == position > 1]
+    if not seats:
+        return []
+    before, now = (card.people.voice(card.voice.words, at).seats for at in (position - 1, position))
+    return [f"{now[seat]} in for {before[seat]}" for seat in seats]
 
 
 class Number(NamedTuple):
@@ -227,21 +226,3 @@ def accounts(card: Scorecard, deal: Deal) -> list[Account]:
 def _number(voice: Voice, deal: Deal, slot: Slot) -> Number:
     value = bid_title(deal.bids[slot.who]) if slot.asks == "bid" else deal.entry(slot)
     return Number(str(slot), slot.asks, f"{voice.name(slot.who)} {slot.asks}", value)
-
-
-class Correction(NamedTuple):
-    at: datetime
-    label: str
-    effect: str
-
-
-def corrections(card: Scorecard) -> list[Correction]:
-    """Every change that still stands, other than plain entries, with what it did to the score."""
-    standing = card.match.changes.filter(standing=Change.Standing.STANDS)
-    listed = standing.exclude(kind=Change.Kind.ENTRY).order_by("version")
-
-    def effect(change: Change) -> str:
-        moved = zip(card.voice.sides, change.effect, strict=True)
-        return ", ".join(f"{name} {signed(points)}" for name, points in moved if points)
-
-    return [Correction(each.at, each.label, effect(each)) for each in listed]

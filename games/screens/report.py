@@ -8,6 +8,7 @@ from games.core import tallies
 from games.core.scoring import Score
 from games.core.voice import figure
 from games.screens import board, charts, ledger
+from games.screens.corrections import corrections
 from games.services.scoring import Scorecard, Sitting
 from games.services.summaries import seat_fields
 
@@ -30,9 +31,8 @@ def report(card: Scorecard) -> dict[str, Any]:
     swing = tallies.biggest_swing(sheet)
     swung = ""
     if swing and swing.points:
-        swung = (
-            f"Hand {swing.hand} swung it most: {swing.points} points to {voice.sides[swing.to]}."
-        )
+        then = card.people.voice(voice.words, swing.hand - card.setup.hands_before)
+        swung = f"Hand {swing.hand} swung it most: {swing.points} points to {then.sides[swing.to]}."
     verdict = voice.verdict(sheet.result) if sheet.result else "In play"
     reason = board.reason(card)
     return {
@@ -45,7 +45,7 @@ def report(card: Scorecard) -> dict[str, Any]:
             (entry, ledger.accounts(card, card.game.deal(entry.position)) if entry.position else [])
             for entry in ledger.entries(card)
         ],
-        "corrections": ledger.corrections(card),
+        "corrections": corrections(card),
         "summary": _summary(card, f"{verdict}. {reason}".strip(), swung),
     }
 

@@ -8,7 +8,7 @@ from typing import Any
 import segno
 from django import template
 from django.template.loader import render_to_string
-from django.utils.html import format_html
+from django.utils.html import format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from games.core import voice
@@ -26,13 +26,15 @@ register.filter("percent_of", stats.percent)
 
 @register.simple_tag(takes_context=True)
 def write_fields(context: Any) -> SafeString:
-    """What every form that writes sends: its CSRF token, and an id so that it lands once."""
-    return format_html(
-        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
-        '<input type="hidden" name="request" value="{}">',
-        context.get("csrf_token", ""),
-        secrets.token_hex(12),
-    )
+    """What every form that writes sends: its CSRF token, an id so that it lands once, and the state
+    that it was shown for."""
+    fields = {
+        "csrfmiddlewaretoken": context.get("csrf_token", ""),
+        "request": secrets.token_hex(12),
+        "seen": context.get("seen"),
+    }
+    given = [(name, value) for name, value in fields.items() if value is not None]
+    return format_html_join("", '<input type="hidden" name="{}" value="{}">', given)
 
 
 @register.filter

@@ -10,10 +10,11 @@ from games.services.stats.ratings import Ratings
 from games.services.stats.results import Result
 
 
-def series_line(card: Scorecard) -> str:
-    if card.match.game == 1:
+def series_line(card: Scorecard, earliest: int) -> str:
+    """`earliest` is the first game that the phone may see."""
+    if card.match.game <= earliest:
         return ""
-    wins = tonight.series_score(card)
+    wins = tonight.series_score(card, earliest)
     sides = zip(card.voice.brief().sides, wins, strict=True)
     return "Series: " + ", ".join(f"{name} {won}" for name, won in sides) if any(wins) else ""
 
@@ -49,7 +50,7 @@ def next_games(card: Scorecard, night: Sequence[Result], here: Sequence[Player])
             options = [options[1]._replace(title="Rotate partners: also the fairest")]
     return {
         "options": options,
-        "same": " v ".join(card.voice.sides),
+        "same": " v ".join(card.people.voice(card.voice.words).sides),
         "seats_to_fill": table.seats - len(playing),
         "solo": table.solo,
         "sitting_out": [player.name for player in here if player not in playing],

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from django.db import transaction
 from django.utils import timezone
 
 from games.core.checks import check_game
@@ -14,22 +13,26 @@ from games.core.errors import Impossible
 from games.core.game import Game
 from games.core.names import tidy
 from games.models import Change, Match
-from games.models.matches import new_key
-from games.services import rows, snapshots, summaries
+from games.services import merges, rows, snapshots, summaries
+from games.services.locks import locked
 from games.services.scoring import Lineup, Scorecard, current_scorecard, remember, scorecard
+from games.services.stamps import restamp
 
 Kind = Change.Kind
 Standing = Change.Standing
 _UNDOABLE = (Kind.ENTRY, Kind.CORRECTION, Kind.EVENT)
 # How many undos in a row a phone can show before the server has answered the first.
 UNDO_LOOKAHEAD = 6
+_MOST_QUOTED = 3
 
 
 class Author(NamedTuple):
-    """`request` is the phone's own id for this write, the same on every retry."""
+    """`request` is the phone's own id for this write, the same on every retry, and `seen` is the
+    version of the match that it was made against."""
 
     request: str
     phone: str = ""
+    seen: int | None = None
 
 
 class Stale(Impossible):
@@ -46,69 +49,120 @@ class Clash(Stale):
 
 @dataclass(frozen=True)
 class Edit:
-    """What is left as None stays as it is. An edit touches at most one deal."""
+    """What is left as None stays as it is. An edit touches at most one deal, unless it renumbers
+    all of them from some position on."""
 
     label: str
     kind: Kind = Kind.EVENT
     game: Game | None = None
     lineup: Lineup | None = None
     details: Mapping[str, Any] = field(default_factory=dict)
+    renumbers_from: int | None = None
 
 
-def write(match: Match, author: Author, plan: Callable[[Scorecard], Edit | None]) -> Scorecard:
-    """Applies the edit that `plan` makes of the locked match, once however often it is asked."""
-    with transaction.atomic():
-        before = current_scorecard(lock(match))
+def is_news(change: Change) -> bool:
+    """Whether someone filling in a form would want to know. Bids come in all the while."""
+    return change.kind not in (Kind.ENTRY, Kind.ECHO, Kind.DETAIL) or any(change.effect)
+
+
+def renumbers(change: Change) -> bool:
+    return "deals" in change.after
+
+
+def write(
+    match: Match,
+    author: Author,
+    plan: Callable[[Scorecard], Edit | None],
+    minds: Callable[[Change], bool] = is_news,
+) -> Scorecard:
+    """Applies the edit that `plan` makes of the locked match, once however often it is asked.
+
+    It is refused if the author has not seen a change that it `minds`.
+    """
+    with locked(match.group_id):
+        before = current_scorecard(as_stored(match))
         if Change.objects.filter(match=match, request=author.request).exists():
             return before
+        check_seen(before.match, author, minds)
         edit = plan(before)
         if edit is None:
             return before
-        if before.match.deleted and "deleted" not in edit.details:
-            raise Stale("This match was deleted. Restore it first.")
+        if "deleted" not in edit.details:
+            check_not_deleted(before.match)
         return _apply(before, author, edit)
 
 
-def lock(match: Match) -> Match:
+def as_stored(match: Match) -> Match:
     """The match as it now stands. It is loaded again only if its stamp has moved."""
-    row = Match.objects.select_for_update().filter(pk=match.pk)
-    locked = copy(match) if row.values_list("stamp", flat=True).get() == match.stamp else row.get()
-    locked.group = match.group
-    return locked
+    row = Match.objects.filter(pk=match.pk, staged=False)
+    if row.values_list("stamp", flat=True).get() == match.stamp:
+        return copy(match)
+    return row.select_related("group").get()
+
+
+def check_not_deleted(match: Match) -> None:
+    if match.deleted:
+        raise Stale("This match was deleted. Restore it first.")
+
+
+def check_seen(match: Match, author: Author, minds: Callable[[Change], bool] = is_news) -> None:
+    if author.seen in (None, match.version):
+        return
+    since = match.changes.filter(version__gt=author.seen).order_by("version")
+    if missed := [_quoted(change) for change in since if minds(change)]:
+        latest = ", ".join(missed[-_MOST_QUOTED:])
+        raise Stale(f"The game changed first: {latest}. Check that this is still needed.")
+
+
+def _quoted(change: Change) -> str:
+    return f"“{change.label}”" + (" was undone" if change.kind == Kind.UNDO else "")
 
 
 def _apply(before: Scorecard, author: Author, edit: Edit) -> Scorecard:
     match = before.match
     game, lineup = edit.game or before.game, edit.lineup or before.people.lineup
     pairs = enumerate(zip_longest(before.game.deals, game.deals), 1)
-    position = next((position for position, (old, new) in pairs if old != new), None)
-    new_setup, new_people = game.setup != before.setup, lineup != before.people.lineup
-    if edit.kind in _UNDOABLE and not (position or new_setup or new_people):
+    differing = (position for position, (old, new) in pairs if old != new)
+    touched = snapshots.Touched(
+        position=edit.renumbers_from or next(differing, None),
+        renumbers=bool(edit.renumbers_from),
+        setup=game.setup != before.setup,
+        people=lineup != before.people.lineup,
+    )
+    if edit.kind in _UNDOABLE and not any(touched):
         return before
 
     fields = dict(edit.details)
-    if new_setup:
+    if touched.setup or touched.renumbers:
         check_game(game)
+    if touched.setup:
         fields |= rows.setup_fields(game.setup)
         rows.save_starts(match, game.setup)
-    if position:
-        rows.save_deal(match, position, before.game, game)
-    if new_people:
+    if edit.renumbers_from:
+        rows.save_deals_from(match, edit.renumbers_from, game)
+    elif touched.position:
+        rows.save_deal(match, touched.position, before.game, game)
+    if touched.people:
         rows.save_lineup(match, lineup)
     if edit.kind in _UNDOABLE and match.undone:
         match.changes.filter(standing=Standing.UNDONE).update(standing=Standing.PAST)
         fields["undone"] = 0
 
     def snapshot(game: Game, lineup: Lineup) -> snapshots.Snapshot:
-        kept = snapshots.take(game, lineup, position=position, setup=new_setup, people=new_people)
+        kept = snapshots.take(game, lineup, touched)
         return kept | {name: str(getattr(match, name)) for name in edit.details if name != "undone"}
 
     was = snapshot(before.game, before.people.lineup)
-    fields |= {"version": match.version + 1, "stamp": new_key(), "changed_at": timezone.now()}
+    fields |= {"version": match.version + 1, "changed_at": timezone.now()}
     for name, value in fields.items():
         setattr(match, name, value)
-    after = scorecard(match) if new_people else before.with_game(game)
+    after = scorecard(match) if touched.people else before.with_game(game)
     after = summaries.update(before, after, fields)
+    if before.sheet.result and not after.sheet.result:
+        _call_off_rematch(match)
+    # The other games of a series show nothing of this one's hands, only how it came out.
+    is_mid_game = edit.kind == Kind.ENTRY and not after.sheet.result
+    match.stamp = restamp(Match.objects.filter(pk=match.pk) if is_mid_game else match.in_series())
 
     Change.objects.create(
         match=match,
@@ -126,6 +180,13 @@ def _apply(before: Scorecard, author: Author, edit: Edit) -> Scorecard:
     )
     remember(after)
     return after
+
+
+def _call_off_rematch(match: Match) -> None:
+    """The table is back at this game, so a rematch with nothing in it yet was a mistake."""
+    later = match.in_series().shown().filter(game__gt=match.game)
+    if not later.exclude(status=Match.Status.PLAYING, hands=0, rounds=None).exists():
+        later.update(deleted=True, called_off=True)
 
 
 class Step(NamedTuple):
@@ -177,11 +238,13 @@ def _step(card: Scorecard, request: str, *, back: bool) -> Edit:
         raise Stale(f"{what} {'undone' if back else 'redone'}: the game has changed since.")
     named.standing = Standing.UNDONE if back else Standing.STANDS
     named.save(update_fields=["standing"])
-    game, lineup = snapshots.restore(card, named.before if back else named.after)
-    details = {"undone": match.undone + (1 if back else -1)}
-    return Edit(named.label, Kind.UNDO if back else Kind.REDO, game, lineup, details)
-
-
-def check_unchanged(seen: str, now: str) -> None:
-    if seen != now:
-        raise Stale("Another phone has just changed this. Check it, then try again.")
+    snapshot = named.before if back else named.after
+    game, lineup = snapshots.restore(card, snapshot)
+    return Edit(
+        named.label,
+        Kind.UNDO if back else Kind.REDO,
+        game,
+        merges.with_heirs(lineup) if "lineup" in snapshot else None,
+        details={"undone": match.undone + (1 if back else -1)},
+        renumbers_from=snapshot.get("from"),
+    )

@@ -10,20 +10,24 @@ from games.core.deals import Deal, Slot
 from games.core.errors import Impossible
 from games.core.hands import Adjustment
 from games.core.prompts import displaced, spelled
+from games.core.renumbering import with_hand_inserted, without_hand
 from games.core.voice import signed
 from games.models import Match
-from games.services.changes import Author, Clash, Edit, Kind, Stale, check_unchanged, write
-from games.services.scoring import Scorecard
-from games.services.snapshots import fingerprint
+from games.services.changes import Author, Clash, Edit, Kind, Stale, renumbers, write
+from games.services.scoring import Lineup, Scorecard
 
 
 class Tap(NamedTuple):
-    """`replaces` is what the phone saw in the slot, so that it overwrites nothing unseen."""
+    """`replaces` is what the phone saw in the slot, so that it overwrites nothing unseen.
+
+    After a clash, `keeps` is the other phone's number that the scorer chose in place of `value`.
+    """
 
     deal: str
     slot: Slot
     value: str
     replaces: str = ""
+    keeps: str = ""
 
 
 def named_deal(card: Scorecard, name: str) -> Deal:
@@ -44,21 +48,25 @@ def tap(match: Match, author: Author, tap: Tap) -> Scorecard:
         voice = card.voice_at(deal).brief()
         if deal.entry(tap.slot) == value:
             return Edit(voice.entry(tap.slot, value), Kind.ECHO)
-        if (theirs := displaced(deal, tap.slot)) != tap.replaces and theirs:
+        theirs = displaced(deal, tap.slot)
+        if tap.keeps and theirs == tap.keeps:
+            return Edit(voice.entry(tap.slot, theirs), Kind.ECHO)
+        if tap.keeps and not theirs:
+            raise Stale(f"“{voice.entry(tap.slot, tap.keeps)}” has since been taken back.")
+        if theirs and (tap.keeps or theirs != tap.replaces):
             entered = voice.entry(tap.slot, theirs)
             hand = card.setup.number(deal)
             raise Clash(f"Hand {hand} already has “{entered}”. You said {value}.", theirs)
         return _edit_of(card, deal, tap.slot, [value])
 
-    return write(match, author, plan)
+    return write(match, author, plan, minds=renumbers)
 
 
 def save_correction(
-    match: Match, author: Author, name: str, seen: str, slot: Slot, answers: Sequence[str]
+    match: Match, author: Author, name: str, slot: Slot, answers: Sequence[str]
 ) -> Scorecard:
     def plan(card: Scorecard) -> Edit:
         deal = named_deal(card, name)
-        check_unchanged(seen, fingerprint(card, deal))
         return _edit_of(card, deal, slot, answers)
 
     return write(match, author, plan)
@@ -100,24 +108,24 @@ def _change_deal(
 
 def renege(match: Match, author: Author, name: str, side: int) -> Scorecard:
     def change(card: Scorecard, deal: Deal) -> tuple[str, Deal]:
-        return f"{card.voice.sides[side]} reneged", replace(deal, reneges=(*deal.reneges, side))
+        label = f"{card.voice_at(deal).sides[side]} reneged"
+        return label, replace(deal, reneges=(*deal.reneges, side))
 
     return _change_deal(match, author, name, change)
 
 
 def adjust(match: Match, author: Author, name: str, adjustment: Adjustment) -> Scorecard:
     def change(card: Scorecard, deal: Deal) -> tuple[str, Deal]:
-        label = f"{signed(adjustment.points)} for {card.voice.sides[adjustment.side]}"
+        label = f"{signed(adjustment.points)} for {card.voice_at(deal).sides[adjustment.side]}"
         return label, replace(deal, adjustments=(*deal.adjustments, adjustment))
 
     return _change_deal(match, author, name, change)
 
 
-def strike(match: Match, author: Author, name: str, seen: str, incident: int) -> Scorecard:
+def strike(match: Match, author: Author, name: str, incident: int) -> Scorecard:
     """Removes a renege or adjustment. They are numbered together, reneges first."""
 
     def change(card: Scorecard, deal: Deal) -> tuple[str, Deal]:
-        check_unchanged(seen, fingerprint(card, deal))
         reneges = tuple(each for at, each in enumerate(deal.reneges) if at != incident)
         numbered = enumerate(deal.adjustments, len(deal.reneges))
         adjustments = tuple(each for at, each in numbered if at != incident)
@@ -130,18 +138,57 @@ def strike(match: Match, author: Author, name: str, seen: str, incident: int) ->
 def misdeal(match: Match, author: Author, name: str) -> Scorecard:
     """The same player deals again. Adjustments stay, since they were not about the cards."""
 
-    def change(card: Scorecard, deal: Deal) -> tuple[str, Deal]:
+    def plan(card: Scorecard) -> Edit:
+        deal = named_deal(card, name)
+        number = card.setup.number(deal)
         if card.setup.is_finished(deal):
-            raise Stale(f"Hand {card.setup.number(deal)} is already finished.")
-        return "dealt again", replace(
-            deal, redeals=deal.redeals + 1, bids={}, tricks={}, reneges=()
+            raise Stale(f"Hand {number} is already finished.")
+        _check_in_play(card)
+        again = replace(deal, redeals=deal.redeals + 1, bids={}, tricks={}, reneges=())
+        # A substitute who was waiting for these cards to be played need wait no longer.
+        lineup = _shifted(card.people.lineup, after=deal.position, by=-1)
+        return Edit(f"Hand {number}: dealt again", game=card.game.with_deal(again), lineup=lineup)
+
+    return write(match, author, plan)
+
+
+def _shifted(lineup: Lineup, *, after: int, by: int) -> Lineup:
+    """Later substitutes come in that much sooner or later. One who is then left no hand goes."""
+    moved = (
+        sitting._replace(from_hand=sitting.from_hand + by) if sitting.from_hand > after else sitting
+        for sitting in lineup
+    )
+    return tuple({(sitting.seat, sitting.from_hand): sitting for sitting in moved}.values())
+
+
+def remove(match: Match, author: Author, position: int) -> Scorecard:
+    def plan(card: Scorecard) -> Edit:
+        return Edit(
+            f"Hand {card.setup.hands_before + position}: removed",
+            Kind.CORRECTION,
+            without_hand(card.game, position),
+            _shifted(card.people.lineup, after=position, by=-1),
+            renumbers_from=position,
         )
 
-    return _change_deal(match, author, name, change)
+    return write(match, author, plan)
+
+
+def insert(match: Match, author: Author, deal: Deal) -> Scorecard:
+    def plan(card: Scorecard) -> Edit:
+        return Edit(
+            f"Hand {card.setup.number(deal)}: inserted",
+            Kind.CORRECTION,
+            with_hand_inserted(card.game, deal),
+            _shifted(card.people.lineup, after=max(1, deal.position - 1), by=1),
+            renumbers_from=deal.position,
+        )
+
+    return write(match, author, plan)
 
 
 def set_dealer(match: Match, author: Author, name: str, dealer: int) -> Scorecard:
     def change(card: Scorecard, deal: Deal) -> tuple[str, Deal]:
-        return f"{card.voice.seats[dealer]} deals", replace(deal, dealer=dealer)
+        return f"{card.voice_at(deal).seats[dealer]} deals", replace(deal, dealer=dealer)
 
     return _change_deal(match, author, name, change)

@@ -6,90 +6,136 @@ from dataclasses import replace
 from datetime import date
 from typing import Any, Literal
 
-from django.db import transaction
-
 from games.core.checks import check_game
 from games.core.errors import Impossible
 from games.core.game import Ending, Game, Setup
-from games.core.replay import replay
-from games.core.rules import MOST_POINTS, Rules, title_of
+from games.core.replay import is_won_on_paper, replay
+from games.core.rules import FINAL_SCORES, MOST_POINTS, Rules, title_of
 from games.core.scoring import Standing
 from games.models import Group, Match, Seat, Side
-from games.models.matches import new_key
 from games.services import players, rows, rulesets, teams
-from games.services.changes import Author, Edit, Kind, Stale, check_unchanged, lock, write
-from games.services.scoring import Scorecard, Sitting, players_at, scorecard
-from games.services.snapshots import fingerprint
+from games.services.changes import Author, Edit, Kind, Stale, as_stored, check_not_deleted, write
+from games.services.locks import locked
+from games.services.scoring import (
+    Headline,
+    Lineup,
+    Scorecard,
+    Sitting,
+    headlines,
+    players_at,
+    scorecard,
+    sittings_at,
+)
+from games.services.stamps import restamp
+
+_MOST_ADDED = 200
 
 
 def random_dealer(seats: int) -> int:
     return secrets.randbelow(seats)
 
 
-@transaction.atomic
 def start(group: Group, uid: str, setup: Setup, names: Sequence[str], **details: Any) -> Match:
-    """`uid` comes from the form, so a second tap on Start finds the first tap's match."""
-    Group.objects.select_for_update().get(pk=group.pk)
-    if match := group.matches.filter(uid=uid).first():
-        return match
-    return _create(group, setup, players.seated(group, names), uid=uid, **details)
+    with locked(group.pk):
+        return _create(group, setup, _named(group, names), uid=uid, **details)
 
 
-def _create(group: Group, setup: Setup, seated: Sequence[int | None], **details: Any) -> Match:
+def _named(group: Group, names: Sequence[str]) -> Lineup:
+    seated = players.seated(group, names)
+    return tuple(Sitting(seat, 1, player) for seat, player in enumerate(seated))
+
+
+def _create(group: Group, setup: Setup, lineup: Lineup, **details: Any) -> Match:
     check_game(Game(setup))
     match = Match.objects.create(
         group=group, night=group.tonight, **rows.setup_fields(setup), **details
     )
-    sides = setup.table.sides
+    sides, seated = setup.table.sides, players_at(lineup)
     Side.objects.bulk_create(
         Side(match=match, index=side, team=teams.of_players(group, seated[side::sides]))
         for side in range(sides)
     )
-    lineup = tuple(Sitting(seat, 1, player) for seat, player in enumerate(seated))
     Seat.objects.bulk_create(rows.seat_rows(match, lineup))
     return match
 
 
-def latest_game(match: Match) -> Match | None:
-    """The last of this match's rematches, if it has any."""
-    later = match.group.matches.shown().filter(series=match.series, game__gt=match.game)
-    return later.order_by("game").last()
+def latest_game(match: Match, earliest: int = 1) -> Match | None:
+    """Where its table has gone on to: its last rematch or, if this one was called off, the game
+    that was reopened. `earliest` is the first game that the asker may see."""
+    first = earliest if match.called_off else match.game + 1
+    return match.in_series().shown().filter(game__gte=first).order_by("game").last()
 
 
-@transaction.atomic
 def rematch(match: Match, names: Sequence[str] = ()) -> Match:
     """The next game, with the same players or with `names`. Asking twice gives the same match."""
-    card = scorecard(lock(match))
-    if existing := latest_game(match):
-        return existing
-    if card.sheet.result is None:
-        raise Stale("This match is not over.")
-    old = card.setup
-    setup = replace(
-        old,
-        rules=rulesets.agreed_rules(card.match),
-        starts=(Standing(),) * old.table.sides,
+    with locked(match.group_id):
+        card = scorecard(as_stored(match))
+        check_not_deleted(card.match)
+        same = (sitting._replace(from_hand=1) for sitting in sittings_at(card.people.lineup))
+        lineup = _named(match.group, names) if names else tuple(same)
+        if existing := latest_game(match):
+            _check_same_sides(scorecard(existing), lineup)
+            return existing
+        if card.sheet.result is None:
+            raise Stale("This match is not over.")
+        ruling = _ruling_match(card)
+        again = _create(
+            match.group,
+            _setup_after(card, ruling),
+            lineup,
+            series=match.series,
+            game=match.in_series().latest("game").game + 1,
+            shows_outlook=card.match.shows_outlook,
+            rule_set_id=ruling.rule_set_id,
+        )
+        if not names:
+            _carry_names(match, again)
+        restamp(match.in_series().exclude(pk=again.pk))
+        return again
+
+
+def _check_same_sides(existing: Scorecard, wanted: Lineup) -> None:
+    count = existing.setup.table.sides
+
+    def sides(lineup: Lineup) -> set[frozenset[int | None]]:
+        return {frozenset(players_at(lineup, 1)[side::count]) for side in range(count)}
+
+    if sides(existing.people.lineup) != sides(wanted):
+        started = " v ".join(existing.voice.sides)
+        raise Stale(
+            f"Another phone had already started the next game, as {started}. "
+            "To change that, use ••• → Name the players."
+        )
+
+
+def _ruling_match(card: Scorecard) -> Match:
+    """The match whose rules a rematch takes. A bare result has none of its own to give."""
+    last = rulesets.last_match(card.match.group) if card.setup.is_result_only else None
+    return last if last and last.table == card.match.table else card.match
+
+
+def _setup_after(card: Scorecard, ruling: Match) -> Setup:
+    rules = rulesets.agreed_rules(ruling)
+    is_named = ruling.rules_name != FINAL_SCORES
+    return replace(
+        card.setup,
+        rules=rules,
+        rules_name=ruling.rules_name if is_named else title_of(rules),
+        starts=(Standing(),) * card.setup.table.sides,
         first_dealer=card.game.deal(len(card.sheet.rows) + 1).dealer,
         hands_before=0,
         played_on_from=None,
         ending=None,
     )
-    last = match.group.matches.filter(series=match.series).latest("game")
-    # A new stamp wakes the phones that are showing the old match, so that they follow.
-    Match.objects.filter(pk=match.pk).update(stamp=new_key())
-    again = _create(
-        match.group,
-        setup,
-        players.seated(match.group, names) if names else players_at(card.people.lineup),
-        series=match.series,
-        game=last.game + 1,
-        shows_outlook=card.match.shows_outlook,
-        rule_set_id=card.match.rule_set_id,
-    )
-    for side in match.sides.filter(team__players=None) if not names else ():
-        # A side that is known only by its name has no players to carry that over.
-        again.sides.filter(index=side.index, team=None).update(team=side.team_id, name=side.name)
-    return again
+
+
+def _carry_names(match: Match, again: Match) -> None:
+    """What a side was entered as does not follow from its players."""
+    for old in match.sides.all():
+        new = again.sides.filter(index=old.index)
+        new.filter(team=None).update(name=old.name)
+        if old.entered_as_id:
+            new.update(entered_as=old.entered_as_id, team=old.entered_as_id)
 
 
 def has_scores(card: Scorecard) -> bool:
@@ -168,29 +214,30 @@ def under_rules(card: Scorecard, rules: Rules) -> Game:
     return game
 
 
-def change_rules(match: Match, author: Author, seen: str, rules: Rules, label: str) -> Scorecard:
+def change_rules(match: Match, author: Author, rules: Rules, label: str) -> Scorecard:
     def plan(card: Scorecard) -> Edit:
-        check_unchanged(seen, fingerprint(card))
         return Edit(label, Kind.CORRECTION, under_rules(card, rules))
 
     return write(match, author, plan)
 
 
 def pick_up(
-    match: Match, author: Author, seen: str, hands_before: int, starts: Sequence[Standing]
+    match: Match, author: Author, hands_before: int, starts: Sequence[Standing]
 ) -> Scorecard:
     """Carries over a game that was begun on paper."""
 
     def plan(card: Scorecard) -> Edit:
-        check_unchanged(seen, fingerprint(card))
         game = card.game.with_setup(hands_before=hands_before, starts=tuple(starts))
+        if not (game.deals or game.setup.is_result_only):
+            game = game.with_setup(ending=Ending("ended") if is_won_on_paper(game.setup) else None)
         return Edit("Scores picked up from paper", game=game)
 
     return write(match, author, plan)
 
 
 def set_details(match: Match, author: Author, label: str, **details: Any) -> Scorecard:
-    return write(match, author, lambda card: Edit(label, Kind.DETAIL, details=details))
+    edit = Edit(label, Kind.DETAIL, details=details)
+    return write(match, author._replace(seen=None), lambda card: edit)
 
 
 def set_date_and_note(match: Match, author: Author, night: date, note: str) -> Scorecard:
@@ -202,13 +249,24 @@ def set_date_and_note(match: Match, author: Author, night: date, note: str) -> S
     return write(match, author, plan)
 
 
-def correct_result(match: Match, author: Author, seen: str, ending: Ending) -> Scorecard:
+def correct_result(match: Match, author: Author, ending: Ending) -> Scorecard:
     """For a match that was entered by its result alone."""
 
     def plan(card: Scorecard) -> Edit:
-        check_unchanged(seen, fingerprint(card))
         if not card.setup.is_result_only:
             raise Impossible("This match has hands. Correct those instead.")
         return Edit("Result corrected", Kind.CORRECTION, card.game.with_setup(ending=ending))
 
     return write(match, author, plan)
+
+
+def newest(group: Group) -> int:
+    """What a form that adds a match notes as seen, so as to tell which were added after it."""
+    return group.matches.order_by("pk").values_list("pk", flat=True).last() or 0
+
+
+def added_since(group: Group, seen: int | None) -> list[Headline]:
+    if seen is None:
+        return []
+    latest = group.matches.shown().filter(pk__gt=seen).order_by("-pk")
+    return headlines(list(latest[:_MOST_ADDED]))

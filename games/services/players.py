@@ -2,18 +2,24 @@
 
 from collections.abc import Sequence
 
-from django.db import transaction
 from django.db.models import OuterRef, Subquery
 
 from games.core.errors import Impossible
 from games.core.names import name_key
-from games.models import Change, Group, Player, Seat, Team
-from games.services import groups, teams
+from games.models import Group, Import, Player, Seat
+from games.services import merges, teams
+from games.services.stamps import editing
 
 
 def named(group: Group, name: str) -> Player:
     """The player of that name, who is made if new."""
-    return Player.objects.get_or_create(group=group, key=name_key(name), defaults={"name": name})[0]
+    player, _ = group.players.get_or_create(key=name_key(name), defaults={"name": name})
+    seats = player.seats.exclude(match__source__status=Import.Status.UNDONE)
+    if player.name != name and not seats.exists():
+        # The old spelling came from a slip that was put right, or an import that was taken back.
+        player.name = name
+        player.save(update_fields=["name"])
+    return player
 
 
 def check_distinct(names: Sequence[str | None]) -> None:
@@ -40,45 +46,19 @@ def regulars(group: Group) -> list[Player]:
     return [player for player in known(group) if not player.retired]
 
 
-@transaction.atomic
+def respell(player: Player, name: str) -> None:
+    edit(player, name, retired=player.retired)
+
+
 def edit(player: Player, name: str, *, retired: bool) -> None:
-    if namesake := player.group.players.filter(key=name_key(name)).exclude(pk=player.pk).first():
-        if namesake.seats.exists():
-            raise Impossible(f"There is already a {namesake}. If they are one person, merge them.")
-        merge(namesake, player)
-    player.name, player.key, player.retired = name, name_key(name), retired
-    player.save()
-    groups.refresh_screens(player.group.matches.filter(seats__player=player))
-
-
-@transaction.atomic
-def merge(duplicate: Player, player: Player) -> None:
-    """Everything of `duplicate` becomes `player`'s."""
     group = player.group
-    theirs = group.matches.filter(seats__player=duplicate)
-    if shared := theirs.filter(seats__player=player).first():
-        when = f"{shared.night.day} {shared.night:%B %Y}"
-        raise Impossible(
-            f"{duplicate} and {player} sat in one match, on {when}, so they are two people."
-        )
-    # First, since it also takes each match's lock.
-    groups.refresh_screens(theirs)
-    duplicate.seats.update(player=player)
-    for old in duplicate.teams.all():
-        roster = [player.pk if each == duplicate else each.pk for each in old.players.all()]
-        if new := teams.of_players(group, roster):
-            old.sides.update(team=new)
-            Team.objects.filter(pk=new.pk, name="").update(name=old.name)
-        old.delete()
-    _merge_in_undo(duplicate, player)
-    duplicate.delete()
-
-
-def _merge_in_undo(duplicate: Player, player: Player) -> None:
-    """Undo can put an old lineup back, and must not bring the duplicate with it."""
-    for change in Change.objects.filter(match__group=player.group, before__has_key="lineup"):
-        for lineup in (change.before["lineup"], change.after["lineup"]):
-            heir = None if any(sitting[2] == player.pk for sitting in lineup) else player.pk
-            for sitting in lineup:
-                sitting[2] = heir if sitting[2] == duplicate.pk else sitting[2]
-        change.save(update_fields=["before", "after"])
+    with editing(group):
+        if namesake := group.players.filter(key=name_key(name)).exclude(pk=player.pk).first():
+            if namesake.seats.exists():
+                where = teams.if_unseen(group.matches.filter(seats__player=namesake))
+                raise Impossible(
+                    f"There is already a {namesake}{where}. If they are one person, merge them."
+                )
+            merges.merge_players(namesake, player)
+        player.name, player.key, player.retired = name, name_key(name), retired
+        player.save()

@@ -56,8 +56,8 @@ def trick_rows(round_id: int, deal: Deal, whos: Iterable[Who]) -> list[models.Tr
 
 def seat_rows(match: Match, lineup: Lineup) -> list[Seat]:
     return [
-        Seat(match=match, index=seat, from_hand=from_hand, player_id=player)
-        for seat, from_hand, player in lineup
+        Seat(match=match, index=seat, from_hand=from_hand, player_id=player, label=label)
+        for seat, from_hand, player, label in lineup
     ]
 
 
@@ -93,6 +93,12 @@ def save_deal(match: Match, position: int, before: Game, after: Game) -> None:
     models.TricksTaken.objects.bulk_create(
         trick_rows(round_id, new, _differing(new.tricks, old.tricks))
     )
+
+
+def save_deals_from(match: Match, first: int, game: Game) -> None:
+    Round.objects.filter(match=match, position__gte=first).delete()
+    for deal in game.deals[first - 1 :]:
+        save_deal(match, deal.position, Game(game.setup, game.deals[: deal.position - 1]), game)
 
 
 def _differing(these: Mapping[Who, object], those: Mapping[Who, object]) -> list[Who]:

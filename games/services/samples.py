@@ -36,14 +36,13 @@ _MOST_WEEKS = 150
 
 def make_group(matches: int, seed: int = 1) -> Group:
     group = groups.create(name=NAME, owner_prompted=True)
-    archivist = archive.Archivist(group)
     step: list[Document] = []
     for document in documents(matches, group.tonight, seed):
         step.append(document)
         if len(step) == archive.STEP:
-            archivist.store(step)
+            archive.store(group, step)
             step = []
-    archivist.store(step)
+    archive.store(group, step)
     return group
 
 

@@ -24,17 +24,21 @@ class Sitting(NamedTuple):
     seat: int
     from_hand: int
     player: int | None
+    # What a guest is called.
+    label: str = ""
 
 
 Lineup = tuple[Sitting, ...]
 
 
+def sittings_at(lineup: Lineup, position: int | None = None) -> list[Sitting]:
+    """Who held each seat in that hand, or is the latest to take it. A lineup is kept sorted."""
+    begun = (sitting for sitting in lineup if position is None or sitting.from_hand <= position)
+    return list({sitting.seat: sitting for sitting in begun}.values())
+
+
 def players_at(lineup: Lineup, position: int | None = None) -> list[int | None]:
-    """Who held each seat in that hand, or holds it now. A lineup is kept sorted."""
-    held = {
-        each.seat: each.player for each in lineup if position is None or each.from_hand <= position
-    }
-    return list(held.values())
+    return [sitting.player for sitting in sittings_at(lineup, position)]
 
 
 @dataclass(frozen=True)
@@ -46,9 +50,13 @@ class People:
     names: Mapping[int, str]
     teams: tuple[int | None, ...]
     team_names: tuple[str, ...]
+    entered_as: tuple[int | None, ...]
+
+    def name_of(self, sitting: Sitting) -> str | None:
+        return self.names[sitting.player] if sitting.player else sitting.label or None
 
     def names_at(self, position: int | None = None) -> list[str | None]:
-        return [self.names[each] if each else None for each in players_at(self.lineup, position)]
+        return [self.name_of(sitting) for sitting in sittings_at(self.lineup, position)]
 
     def voice(self, words: Words, position: int | None = None) -> Voice:
         return Voice.of(TABLES[self.table_code], self.names_at(position), self.team_names, words)
@@ -74,9 +82,14 @@ class Scorecard:
         )
         return Scorecard(self.match, game, self.people, self.sheet if is_same else replay(game))
 
+    @property
+    def position(self) -> int:
+        """Of the hand in play or, once the match is over, of the last that counted."""
+        return max(1, len(self.sheet.rows)) if self.sheet.result else self.game.open_deal.position
+
     @cached_property
     def voice(self) -> Voice:
-        return self.voice_at(self.game.open_deal)
+        return self.people.voice(self.match.group.words, self.position)
 
     def voice_at(self, deal: Deal) -> Voice:
         return self.people.voice(self.match.group.words, deal.position)
@@ -121,6 +134,7 @@ def headlines(matches: Sequence[Match]) -> list[Headline]:
 
 class _Side(NamedTuple):
     team: int | None
+    entered_as: int | None
     name: str
     total: int
     start: Standing
@@ -129,9 +143,10 @@ class _Side(NamedTuple):
 def _sides(matches: Sequence[Match]) -> dict[int, list[_Side]]:
     rows = models.Side.objects.filter(match__in=matches).order_by("index")
     found = defaultdict(list)
-    for match, team, team_name, name, total, *start in rows.values_list(
+    for match, team, entered_as, team_name, name, total, *start in rows.values_list(
         "match",
         "team",
+        "entered_as",
         "team__name",
         "name",
         "total",
@@ -140,17 +155,17 @@ def _sides(matches: Sequence[Match]) -> dict[int, list[_Side]]:
         "start_sets",
         "start_sets_in_a_row",
     ):
-        found[match].append(_Side(team, team_name or name, total, Standing(*start)))
+        found[match].append(_Side(team, entered_as, team_name or name, total, Standing(*start)))
     return found
 
 
 def _people(matches: Sequence[Match], sides: Mapping[int, list[_Side]]) -> dict[int, People]:
     lineups: dict[int, list[Sitting]] = defaultdict(list)
     names: dict[int, dict[int, str]] = defaultdict(dict)
-    for match, seat, from_hand, player, name in models.Seat.objects.filter(
+    for match, seat, from_hand, player, label, name in models.Seat.objects.filter(
         match__in=matches
-    ).values_list("match", "index", "from_hand", "player", "player__name"):
-        lineups[match].append(Sitting(seat, from_hand, player))
+    ).values_list("match", "index", "from_hand", "player", "label", "player__name"):
+        lineups[match].append(Sitting(seat, from_hand, player, label))
         if player:
             names[match][player] = name
     return {
@@ -160,6 +175,7 @@ def _people(matches: Sequence[Match], sides: Mapping[int, list[_Side]]) -> dict[
             names[match.pk],
             tuple(side.team for side in sides[match.pk]),
             tuple(side.name for side in sides[match.pk]),
+            tuple(side.entered_as for side in sides[match.pk]),
         )
         for match in matches
     }

@@ -6,75 +6,99 @@ from games.core.errors import Impossible
 from games.core.names import name_key
 from games.models import Match
 from games.services import players
-from games.services.changes import Author, Edit, check_unchanged, write
-from games.services.scoring import Lineup, Scorecard, Sitting, players_at
-from games.services.snapshots import fingerprint
+from games.services.changes import Author, Edit, write
+from games.services.scoring import Lineup, Scorecard, Sitting, sittings_at
 
 
-def _check_lineup(card: Scorecard, lineup: Lineup) -> None:
+def _taken_by(card: Scorecard, sitting: Sitting, name: str, *, as_label: bool) -> Sitting:
+    """A name from someone who cannot start games in the group is only a label. It must not tell
+    them who is in the group, or put a result on a member's record."""
+    if as_label or not name:
+        return sitting._replace(player=None, label=name)
+    return sitting._replace(player=players.named(card.match.group, name).pk, label="")
+
+
+def _checked(card: Scorecard, lineup: Lineup) -> Lineup:
     """A player keeps to one side, so that a match is never both their win and their loss."""
-    table = card.setup.table
-    sides: dict[int, int] = {}
-    for seat, from_hand, player in lineup:
-        if player is None:
-            continue
-        two_seats = players_at(lineup, from_hand).count(player) > 1
-        if two_seats or sides.setdefault(player, table.side_of(seat)) != table.side_of(seat):
-            name = card.match.group.players.get(pk=player).name
-            raise Impossible(f"{name} already has another seat in this match.")
+    seated = card.match.group.players.filter(pk__in=[sitting.player for sitting in lineup])
+    names = dict(seated.values_list("pk", "name"))
+
+    def name_of(sitting: Sitting) -> str:
+        return names[sitting.player] if sitting.player else sitting.label
+
+    sides: dict[str, int] = {}
+    for sitting in filter(name_of, lineup):
+        key, side = name_key(name_of(sitting)), card.setup.table.side_of(sitting.seat)
+        beside = [name_key(name_of(other)) for other in sittings_at(lineup, sitting.from_hand)]
+        if beside.count(key) > 1 or sides.setdefault(key, side) != side:
+            raise Impossible(f"{name_of(sitting)} already has another seat in this match.")
+    return lineup
 
 
-def name_seats(match: Match, author: Author, names: Mapping[int, tuple[str, str]]) -> Scorecard:
-    """Says who has been in a seat all along, or since its last substitution.
-
-    Each seat has the name that the phone showed and the new one, so two phones can each name one.
-    """
+def name_seats(
+    match: Match, author: Author, names: Mapping[int, str], *, as_labels: bool = False
+) -> Scorecard:
+    """Says who has been in each of these seats all along, or since its last substitution."""
 
     def plan(card: Scorecard) -> Edit:
-        lineup = list(card.people.lineup)
-        latest = {each.seat: at for at, each in enumerate(lineup)}
-        said = []
-        for seat, (shown, name) in names.items():
-            if name_key(now := card.people.names_at()[seat] or "") != name_key(name):
-                check_unchanged(shown, now)
-            player = players.named(match.group, name) if name else None
-            sitting = lineup[latest[seat]]._replace(player=player.pk if player else None)
-            if sitting != lineup[latest[seat]]:
-                said.append(f"{card.voice.seats[seat]} is {player or 'a guest'}")
-                lineup[latest[seat]] = sitting
-        _check_lineup(card, tuple(lineup))
-        return Edit(", ".join(said), lineup=tuple(lineup))
+        lineup, latest = list(card.people.lineup), sittings_at(card.people.lineup)
+        called, said = card.people.voice(card.voice.words).seats, []
+        for seat, name in names.items():
+            old = latest[seat]
+            new = _taken_by(card, old, name, as_label=as_labels)
+            if old.player and name_key(name) == name_key(called[seat]):
+                if not as_labels:
+                    players.respell(card.match.group.players.get(pk=old.player), name)
+            elif new != old:
+                said.append(f"{called[seat]} is {name or 'a guest'}")
+                lineup[lineup.index(old)] = new
+        return Edit(", ".join(said), lineup=_checked(card, tuple(lineup)))
 
     return write(match, author, plan)
 
 
-def substitute(match: Match, author: Author, seen: str, seat: int, name: str) -> Scorecard:
+def labels(card: Scorecard) -> list[str]:
+    return list(dict.fromkeys(sitting.label for sitting in card.people.lineup if sitting.label))
+
+
+def confirm_labels(match: Match, author: Author) -> Scorecard:
+    """Each label becomes the group's player of that name."""
+
+    def plan(card: Scorecard) -> Edit:
+        lineup = tuple(
+            _taken_by(card, sitting, sitting.label, as_label=False) if sitting.label else sitting
+            for sitting in card.people.lineup
+        )
+        return Edit(f"Confirmed {', '.join(labels(card))}", lineup=_checked(card, lineup))
+
+    return write(match, author, plan)
+
+
+def substitute(
+    match: Match, author: Author, seat: int, name: str, *, as_label: bool = False
+) -> Scorecard:
     """From the hand in play, or from the next one if this seat has already bid in it."""
 
     def plan(card: Scorecard) -> Edit:
-        check_unchanged(seen, fingerprint(card))
-        deal = card.game.open_deal
-        from_hand = deal.position + any(who.seat == seat for who in deal.bids)
-        player = players.named(match.group, name) if name else None
-        kept = [
-            each for each in card.people.lineup if each.seat != seat or each.from_hand < from_hand
-        ]
-        lineup = tuple(sorted([*kept, Sitting(seat, from_hand, player.pk if player else None)]))
-        if player and player.pk == players_at(card.people.lineup)[seat]:
-            raise Impossible(f"{player} is already in that seat.")
-        _check_lineup(card, lineup)
-        hand = card.setup.hands_before + from_hand
-        label = f"{player or 'A guest'} plays for {card.voice.seats[seat]} from hand {hand}"
-        return Edit(label, lineup=lineup)
+        deal, setup = card.game.open_deal, card.setup
+        side = setup.table.side_of(seat)
+        has_bid = any(who.seat == seat or who == setup.whole(side) for who in deal.bids)
+        from_hand = deal.position + has_bid
+        if name and name_key(name) == name_key(card.people.names_at(from_hand)[seat] or ""):
+            raise Impossible(f"{name} already has that seat.")
+        kept = [old for old in card.people.lineup if old.seat != seat or old.from_hand < from_hand]
+        new = _taken_by(card, Sitting(seat, from_hand, None), name, as_label=as_label)
+        hand = setup.hands_before + from_hand
+        label = f"{name or 'A guest'} plays for {card.voice.seats[seat]} from hand {hand}"
+        return Edit(label, lineup=_checked(card, tuple(sorted([*kept, new]))))
 
     return write(match, author, plan)
 
 
-def swap_chairs(match: Match, author: Author, seen: str, one: int, other: int) -> Scorecard:
+def swap_chairs(match: Match, author: Author, one: int, other: int) -> Scorecard:
     """Changes the order of bidding and dealing. Each player keeps their side and their scores."""
 
     def plan(card: Scorecard) -> Edit:
-        check_unchanged(seen, fingerprint(card))
         swap = {one: other, other: one}
         seating = tuple(swap.get(seat, seat) for seat in card.setup.seating)
         # Pinned first, or the dealer of a hand with no numbers yet would move with the chairs.

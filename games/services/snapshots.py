@@ -1,8 +1,6 @@
 """The part of a match that a change touched, as JSON, so that undo and redo can put it back."""
 
-import hashlib
-import json
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
@@ -31,15 +29,25 @@ def to_deal(saved: Snapshot) -> Deal:
     )
 
 
-def take(
-    game: Game, lineup: Lineup, *, position: int | None, setup: bool, people: bool
-) -> Snapshot:
+class Touched(NamedTuple):
+    """`position` is of one deal, unless it `renumbers` that deal and all after it."""
+
+    position: int | None
+    renumbers: bool
+    setup: bool
+    people: bool
+
+
+def take(game: Game, lineup: Lineup, touched: Touched) -> Snapshot:
     snapshot: Snapshot = {}
-    if position:
-        snapshot["deal"] = of_deal(game.deal(position))
-    if setup:
+    if touched.position and touched.renumbers:
+        snapshot["from"] = touched.position
+        snapshot["deals"] = [of_deal(deal) for deal in game.deals[touched.position - 1 :]]
+    elif touched.position:
+        snapshot["deal"] = of_deal(game.deal(touched.position))
+    if touched.setup:
         snapshot["setup"] = _SETUP.dump_python(game.setup, mode="json")
-    if people:
+    if touched.people:
         snapshot["lineup"] = [list(each) for each in lineup]
     return snapshot
 
@@ -50,13 +58,9 @@ def restore(card: Scorecard, snapshot: Snapshot) -> tuple[Game, Lineup]:
         game = Game(_SETUP.validate_python(snapshot["setup"]), game.deals)
     if "deal" in snapshot:
         game = game.with_deal(to_deal(snapshot["deal"]))
+    if "deals" in snapshot:
+        earlier = game.deals[: snapshot["from"] - 1]
+        game = Game(game.setup, (*earlier, *map(to_deal, snapshot["deals"])))
     if "lineup" in snapshot:
         lineup = tuple(Sitting(*each) for each in snapshot["lineup"])
     return game, lineup
-
-
-def fingerprint(card: Scorecard, deal: Deal | None = None) -> str:
-    """What a form saw of one deal, or else of the set-up, to tell if another phone changed it."""
-    position = deal.position if deal else None
-    seen = take(card.game, card.people.lineup, position=position, setup=not deal, people=not deal)
-    return hashlib.sha256(json.dumps(seen, sort_keys=True).encode()).hexdigest()[:16]

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from django.db import transaction
-
 from games.core import tallies
 from games.models import Match, Seat, Side
 from games.services import teams
+from games.services.locks import locked
 from games.services.scoring import Scorecard, Sitting, players_at, scorecard
+from games.services.stamps import restamp
 
 Status = Match.Status
 
@@ -79,28 +79,36 @@ def update(before: Scorecard, after: Scorecard, also: Iterable[str]) -> Scorecar
             if total != before.sheet.totals[side]:
                 Side.objects.filter(match=match, index=side).update(total=total)
 
-    was, now = rosters(before), rosters(after)
-    for side, roster in enumerate(now):
-        if roster != was[side]:
-            team = teams.of_players(match.group, roster)
-            Side.objects.filter(match=match, index=side).update(team=team)
-    return after if was == now else scorecard(match)
+    if rosters(before) == rosters(after):
+        return after
+    _save_teams(after)
+    return scorecard(match)
 
 
-@transaction.atomic
-def rebuild(pk: int) -> None:
+def rebuild(match: Match) -> None:
     """From what was entered alone, whatever the summary held."""
-    card = scorecard(Match.objects.select_for_update().get(pk=pk))
-    Match.objects.filter(pk=pk).update(**match_fields(card))
-    _save_tallies(card)
+    with locked(match.group_id):
+        card = scorecard(Match.objects.get(pk=match.pk))
+        Match.objects.filter(pk=match.pk).update(**match_fields(card))
+        _save_tallies(card)
+        _save_teams(card)
+        restamp(match.in_series())
+
+
+def _save_teams(card: Scorecard) -> None:
+    for side, roster in enumerate(rosters(card)):
+        team = card.people.entered_as[side] or teams.of_players(card.match.group, roster)
+        Side.objects.filter(match=card.match, index=side).update(team=team)
 
 
 def _save_tallies(card: Scorecard) -> None:
     match = card.match
     for side in range(card.setup.table.sides):
         Side.objects.filter(match=match, index=side).update(**side_fields(card, side))
-    for (seat, from_hand, _), fields in seat_fields(card).items():
-        Seat.objects.filter(match=match, index=seat, from_hand=from_hand).update(**fields)
+    for sitting, fields in seat_fields(card).items():
+        Seat.objects.filter(match=match, index=sitting.seat, from_hand=sitting.from_hand).update(
+            **fields
+        )
 
 
 def rosters(card: Scorecard) -> list[list[int | None]]:

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from games.core.errors import Impossible
 from games.core.names import name_key
-from games.models import Group, Side, Team
-from games.services import groups
+from games.models import Group, Match, Side, Team
+from games.services.stamps import editing
 
 
 def roster_key(players: Sequence[int]) -> str:
@@ -26,9 +25,39 @@ def of_players(group: Group, players: Sequence[int | None]) -> Team | None:
     return team
 
 
+def name_only_key(name: str) -> str:
+    return f"name:{name_key(name)}"
+
+
 def of_name(group: Group, name: str) -> Team:
-    key = f"name:{name_key(name)}"
-    return Team.objects.get_or_create(group=group, key=key, defaults={"name": name})[0]
+    return group.teams.get_or_create(key=name_only_key(name), defaults={"name": name})[0]
+
+
+def called(group: Group, name: str) -> list[Team]:
+    named = group.teams.exclude(name="")
+    return [team for team in named if name_key(team.name) == name_key(name)]
+
+
+def if_unseen(matches: QuerySet[Match]) -> str:
+    """Says where to look, when the matches that stand in the way are in no list."""
+    if matches.filter(deleted=False, staged=False).exists():
+        return ""
+    if matches.filter(staged=False).exists():
+        return ", in a deleted match"
+    return ", in an import that is unfinished or was undone"
+
+
+def rename(team: Team, name: str) -> None:
+    group = team.group
+    with editing(group):
+        if team.is_name_only and not name:
+            raise Impossible("This team is known only by its name, so it needs one.")
+        for namesake in called(group, name):
+            if namesake != team:
+                _take_name(namesake, team)
+        team.name = name
+        team.key = name_only_key(name) if team.is_name_only else team.key
+        team.save()
 
 
 def known(group: Group) -> list[Team]:
@@ -38,15 +67,12 @@ def known(group: Group) -> list[Team]:
     return sorted(found, key=lambda team: name_key(str(team)))
 
 
-@transaction.atomic
-def rename(team: Team, name: str) -> None:
-    if team.key.startswith("name:"):
-        if not name:
-            raise Impossible("This team is known only by its name, so it needs one.")
-        team.key = f"name:{name_key(name)}"
-    others = [each for each in team.group.teams.exclude(name="") if each != team]
-    if namesake := next((each for each in others if name_key(each.name) == name_key(name)), None):
-        raise Impossible(f"There is already a team called {namesake}.")
-    team.name = name
-    team.save()
-    groups.refresh_screens(team.group.matches.filter(sides__team=team))
+def _take_name(namesake: Team, team: Team) -> None:
+    played = team.group.matches.filter(sides__team=namesake)
+    can_merge = team.is_name_only and namesake.is_name_only
+    if not played.exists():
+        # It has no page left on which its name could be changed.
+        namesake.delete()
+    elif can_merge or played.filter(staged=False).exists():
+        advice = " If they are one team, merge them." if can_merge else ""
+        raise Impossible(f"There is already a team called {namesake}{if_unseen(played)}.{advice}")

@@ -1,13 +1,13 @@
 """How views answer: a sheet over the table for htmx, and the same as a whole page without it."""
 
-import re
 import secrets
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from django import forms
 from django.conf import settings
-from django.core.exceptions import PermissionDenied
+from django.contrib import messages
+from django.core.exceptions import NON_FIELD_ERRORS, PermissionDenied
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
@@ -15,11 +15,12 @@ from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 from games import access
 from games.access import Membership, Visit
 from games.core.errors import Impossible
+from games.forms.fields import EditForm
 from games.models import Role
 from games.services import limits
-from games.services.changes import Author
+from games.services.changes import Author, Stale
 from games.services.scoring import Scorecard, current_scorecard
-from games.services.snapshots import fingerprint
+from games.views.once import check_not_saved_before, request_id
 
 FormT = TypeVar("FormT", bound=forms.BaseForm)
 
@@ -34,13 +35,21 @@ def posted(request: HttpRequest) -> QueryDict | None:
 
 
 def author(request: HttpRequest) -> Author:
-    sent = request.POST.get("request", "")
-    known = re.fullmatch(r"[A-Za-z0-9_-]{1,40}", sent)
-    return Author(sent if known else secrets.token_hex(12), access.phone_of(request).id)
+    sent = request_id(request) or secrets.token_hex(12)
+    return Author(sent, access.phone_of(request).id, seen(request))
 
 
-def seen(request: HttpRequest) -> str:
-    return request.POST.get("seen", "")
+def seen(request: HttpRequest) -> int | None:
+    """The state that the form was shown for."""
+    sent = request.POST.get("seen", "")
+    return int(sent) if sent.isascii() and sent.isdigit() and len(sent) < 19 else None
+
+
+def seen_for(request: HttpRequest, form: forms.BaseForm, now: int) -> int:
+    """A form that comes back for a slip has not been told what changed meanwhile, so it keeps the
+    state that it had."""
+    earlier = seen(request)
+    return now if earlier is None or form.has_error(NON_FIELD_ERRORS, "stale") else earlier
 
 
 def may_make_group(request: HttpRequest) -> bool:
@@ -68,6 +77,7 @@ def sheet(
         "layout": "partials/sheet.html" if is_htmx(request) else "sheet.html",
         "visit": visit,
         "match": visit.match,
+        "seen": visit.match.version,
         "words": visit.match.group.words,
     }
     return render(request, f"sheets/{template}.html", shared | context, status=status)
@@ -91,26 +101,50 @@ def group_page(
     return render(request, f"{template}.html", {**shared, **context}, status=status)
 
 
-def done(request: HttpRequest, visit: Visit) -> HttpResponse:
-    """Back to the table."""
+def done(request: HttpRequest, visit: Visit, came_from: str | None = None) -> HttpResponse:
+    """Back to the table, or to the page that a sheet was opened from in its place."""
     if is_htmx(request):
         return trigger_client_event(HttpResponse(status=204), "sheet:done")
-    return redirect(visit.match)
+    return redirect(came_from or visit.match)
 
 
 def leave_for(request: HttpRequest, url: str) -> HttpResponse:
     return HttpResponseClientRedirect(url) if is_htmx(request) else redirect(url)
 
 
-def saved(form: FormT, save: Callable[[FormT], object]) -> bool:
-    """Whether the form was valid and `save` took it. A refusal becomes the form's error."""
-    if not form.is_valid():
-        return False
+def refusal_of(request: HttpRequest, save: Callable[[], object]) -> Impossible | None:
+    """Saves, or gives the reason why not."""
     try:
-        save(form)
+        check_not_saved_before(request)
+        save()
     except Impossible as cause:
-        form.add_error(None, str(cause))
-    return not form.errors
+        return cause
+    return None
+
+
+def saved(request: HttpRequest, form: FormT, save: Callable[[FormT], object]) -> bool:
+    """Whether the form was valid and `save` took it. A refusal becomes the form's error."""
+    if form.is_valid() and (cause := refusal_of(request, lambda: save(form))):
+        code = "stale" if isinstance(cause, Stale) else None
+        form.add_error(None, forms.ValidationError(str(cause), code))
+    return form.is_valid()
+
+
+def pressed(request: HttpRequest, save: Callable[[], object], said: str = "") -> bool:
+    """For a lone button, which has no form to go back to: the next page says how it went."""
+    if cause := refusal_of(request, save):
+        messages.error(request, str(cause))
+    elif said:
+        messages.success(request, said)
+    return cause is None
+
+
+def pressed_at_table(
+    request: HttpRequest, visit: Visit, save: Callable[[], object]
+) -> HttpResponse:
+    if pressed(request, save):
+        return done(request, visit)
+    return leave_for(request, visit.match.get_absolute_url())
 
 
 def form_status(form: forms.BaseForm) -> int:
@@ -126,7 +160,9 @@ def form_sheet(
     template: str,
     **context: Any,
 ) -> HttpResponse:
-    if saved(form, save):
-        return done(request, visit)
-    context |= {"form": form, "card": card, "seen": fingerprint(card)}
+    if saved(request, form, save):
+        return done(request, visit, context.get("came_from"))
+    # An edit tells for itself, field by field, what another phone has changed.
+    state = None if isinstance(form, EditForm) else seen_for(request, form, card.match.version)
+    context |= {"form": form, "card": card, "seen": state}
     return sheet(request, visit, template, form_status(form), **context)

@@ -2,30 +2,28 @@
 
 from collections.abc import Callable
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from games import access
 from games.access import Visit
-from games.core.errors import Impossible
 from games.forms.fields import Form
 from games.forms.table import TargetForm
 from games.models import Role
 from games.services import matches
-from games.views.common import author, done, form_sheet, leave_for, open_card, posted
+from games.views.common import (
+    author,
+    form_sheet,
+    leave_for,
+    open_card,
+    posted,
+    pressed,
+    pressed_at_table,
+)
+from games.views.once import lands_once
 
 
-def act(request: HttpRequest, visit: Visit, action: Callable[[], object]) -> HttpResponse:
-    """For a lone button. Its refusal is shown on the table, since it has no form to go back to."""
-    try:
-        action()
-    except Impossible as cause:
-        messages.error(request, str(cause))
-        return leave_for(request, visit.match.get_absolute_url())
-    return done(request, visit)
-
-
+@lands_once
 def end(request: HttpRequest, key: str) -> HttpResponse:
     visit, card = open_card(request, key, Role.SCORER)
 
@@ -46,11 +44,13 @@ def end(request: HttpRequest, key: str) -> HttpResponse:
 
 
 @require_POST
+@lands_once
 def resume(request: HttpRequest, key: str) -> HttpResponse:
     visit = access.visit(request, key, Role.SCORER)
-    return act(request, visit, lambda: matches.resume(visit.match, author(request)))
+    return pressed_at_table(request, visit, lambda: matches.resume(visit.match, author(request)))
 
 
+@lands_once
 def play_on(request: HttpRequest, key: str) -> HttpResponse:
     visit, card = open_card(request, key, Role.SCORER)
 
@@ -64,11 +64,16 @@ def play_on(request: HttpRequest, key: str) -> HttpResponse:
 
 
 @require_POST
+@lands_once
 def rematch(request: HttpRequest, key: str) -> HttpResponse:
     visit = access.visit(request, key, Role.SCORER)
-    try:
-        match = matches.rematch(visit.match)
-    except Impossible as cause:
-        messages.error(request, str(cause))
-        match = visit.match
-    return leave_for(request, match.get_absolute_url())
+    return play_again(request, visit)
+
+
+def play_again(
+    request: HttpRequest, visit: Visit, names: Callable[[], list[str]] = list
+) -> HttpResponse:
+    """On to the next game, even if another phone started it first."""
+    pressed(request, lambda: matches.rematch(visit.match, names()))
+    following = matches.latest_game(visit.match, visit.earliest_game) or visit.match
+    return leave_for(request, following.get_absolute_url())

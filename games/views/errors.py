@@ -5,21 +5,31 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
+from games.access import Membership, phone_of
 from games.views.common import is_htmx
+
+
+def _layout(request: HttpRequest) -> str:
+    return "partials/sheet.html" if is_htmx(request) else "page.html"
 
 
 def problem(
     request: HttpRequest, status: int, title: str, advice: str, *, paste: bool = False
 ) -> HttpResponse:
-    layout = "partials/sheet.html" if is_htmx(request) else "page.html"
-    context = {"layout": layout, "title": title, "advice": advice, "paste": paste}
+    context = {"layout": _layout(request), "title": title, "advice": advice, "paste": paste}
     return render(request, "problem.html", context, status=status)
 
 
 def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    if group := phone_of(request).admitted_to:
+        advice = "It was merged, deleted or undone. Your link still works."
+        context = {"layout": _layout(request), "title": "That is no longer here", "advice": advice}
+        role = phone_of(request).role_in(group)
+        member = Membership(group, role) if role else None
+        return render(request, "problem.html", context | {"member": member}, status=404)
     advice = (
         "Games are private, so this phone needs a link to see one. Ask someone at the table to tap "
-        "Share. If you had a link, it may have been replaced."
+        "Share. If you had a link, it may have been replaced, or its group deleted."
     )
     return problem(request, 404, "You need a link for this", advice, paste=True)
 

@@ -1,20 +1,23 @@
 """A group's settings, its links, and the groups on one phone."""
 
 from django.contrib import messages
-from django.db.models import Q
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from games import access
 from games.forms.groups import DeleteGroupForm, GroupForm
-from games.models import Role
+from games.models import Link, Role
+from games.models.groups import new_token
 from games.screens.lists import listed
 from games.services import groups, players
-from games.views.common import form_status, group_page, posted
+from games.views.common import form_status, group_page, posted, saved
+from games.views.once import lands_once
 from games.views.sharing import PURPOSES
 
 _MOST_NAMES = 6
+_ERASING_SECONDS = 1
 
 
 @require_safe
@@ -27,6 +30,7 @@ def switch(request: HttpRequest) -> HttpResponse:
     return render(request, "groups.html", {"held": held})
 
 
+@lands_once
 def group(request: HttpRequest, group: int) -> HttpResponse:
     member = access.membership(
         request, group, Role.OWNER if request.method == "POST" else Role.WATCHER
@@ -36,8 +40,7 @@ def group(request: HttpRequest, group: int) -> HttpResponse:
         "time_zone": own.zone.key
     }
     form = GroupForm(posted(request), initial=initial)
-    if form.is_valid():
-        groups.update(own, **form.cleaned_data)
+    if saved(request, form, lambda form: groups.update(own, **form.cleaned_data)):
         messages.success(request, "Saved.")
         return redirect("group", group)
     context = {"form": form, "rule_sets": own.rule_sets.all()}
@@ -48,7 +51,9 @@ def group(request: HttpRequest, group: int) -> HttpResponse:
 def links(request: HttpRequest, group: int) -> HttpResponse:
     member = access.membership(request, group, Role.OWNER)
     every = member.group.links.select_related("match__group").order_by("-match", "-role")
-    shared = [(link, link.match) for link in every if link.match]
+    # The tokens of one series are one link, shown by the game that it reaches back to.
+    by_series = {(link.match.series, link.role): (link, link.match) for link in every if link.match}
+    shared = list(by_series.values())
     lines = listed([match for _, match in shared])
     context = {
         "group_links": [(link, PURPOSES[link.role]) for link in every if link.match is None],
@@ -59,28 +64,42 @@ def links(request: HttpRequest, group: int) -> HttpResponse:
     return group_page(request, member, "group", "links", context)
 
 
+@lands_once
 def replace_link(request: HttpRequest, group: int, pk: int | None = None) -> HttpResponse:
-    """One link, or with no `pk` all of them. This phone is handed the new owner's link."""
-    member = access.membership(request, group, Role.OWNER)
-    chosen = list(member.group.links.filter(Q() if pk is None else Q(pk=pk)))
-    if not chosen:
-        raise Http404
-    if request.method != "POST":
-        context = {"link": None if pk is None else chosen[0]}
-        return group_page(request, member, "group", "replace_link", context)
-    groups.replace_links(chosen)
-    access.phone_of(request).remember(groups.link_for(member.group, Role.OWNER))
-    own = any(link.role == Role.OWNER for link in chosen)
-    messages.success(request, "Replaced." + (" Save the new owner’s link." if own else ""))
-    return redirect("links", group)
+    """One link, or with no `pk` all of them.
+
+    The page that asks puts the owner's next token in this phone's cookie, and replacing only makes
+    that token live. So the owner stays in even if the answer never comes.
+    """
+    member, phone = access.membership(request, group, Role.OWNER), access.phone_of(request)
+    every = member.group.links.all()
+    link = None if pk is None else get_object_or_404(every, pk=pk)
+    chosen = groups.with_twins(link) if link else list(every)
+    is_own = link is None or link.role == Role.OWNER
+    token = request.POST.get("token", "")
+    is_ready = not is_own or (
+        token in phone.tokens and not Link.objects.filter(token=token).exists()
+    )
+    if request.method == "POST" and is_ready:
+        groups.replace_links(member.group, chosen, token)
+        messages.success(request, "Replaced." + (" Save the new owner’s link." if is_own else ""))
+        return redirect("links", group)
+    if is_own:
+        phone.hold(token := new_token())
+    is_retry = request.method == "POST"
+    context = {"link": link, "token": token, "is_retry": is_retry}
+    return group_page(request, member, "group", "replace_link", context, 422 if is_retry else 200)
 
 
+@lands_once
 def delete(request: HttpRequest, group: int) -> HttpResponse:
     member = access.membership(request, group, Role.OWNER)
     form = DeleteGroupForm(posted(request))
     if form.is_valid():
         access.phone_of(request).forget(member.group)
         groups.delete(member.group)
+        # Enough for most groups. The server's housekeeping erases whatever is left.
+        transaction.on_commit(lambda: groups.erase_deleted(_ERASING_SECONDS))
         messages.success(request, f"{member.group} was deleted.")
         return redirect("home")
     context = {

@@ -1,5 +1,6 @@
 """One hand's sheet: its score explained, and the questions of a correction."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -7,17 +8,20 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from games.access import Visit
 from games.core.corrections import AskNumber, AskWhose, correct
-from games.core.deals import Deal
+from games.core.deals import Deal, Slot
 from games.core.errors import Impossible
-from games.core.prompts import displaced, tricks_left
+from games.core.prompts import displaced, enter, open_slots, tricks_left
+from games.core.renumbering import missed_deal
 from games.models import Role
+from games.screens import corrections as listed_corrections
 from games.screens import keys, ledger
 from games.screens.keys import Ask
+from games.screens.pad import chosen_ask
 from games.services import hands
-from games.services.changes import check_unchanged
+from games.services.changes import check_seen
 from games.services.scoring import Scorecard
-from games.services.snapshots import fingerprint
-from games.views.common import author, done, open_card, seen, sheet
+from games.views.common import author, done, open_card, refusal_of, sheet
+from games.views.once import check_not_saved_before, lands_once
 
 
 def _deal(card: Scorecard, position: int) -> Deal:
@@ -42,7 +46,8 @@ def _hand_sheet(
         accounts=ledger.accounts(card, deal),
         incidents=ledger.incidents(voice, deal),
         irregular=[reason for row in rows for _, reason in row.irregular],
-        seen=fingerprint(card, deal),
+        is_finished=card.setup.is_finished(deal),
+        can_insert_before=not (card.setup.bids_itself(deal) or card.setup.is_result_only),
     )
 
 
@@ -53,34 +58,31 @@ def hand(request: HttpRequest, key: str, position: int) -> HttpResponse:
 
 
 @require_http_methods(["GET", "POST"])
+@lands_once
 def correction(request: HttpRequest, key: str, position: int) -> HttpResponse:
     """Each answer comes back with those before it. Nothing is saved until no question is left."""
     visit, card = open_card(request, key, Role.SCORER)
     deal = _deal(card, position)
     sent = request.POST if request.method == "POST" else request.GET
     answers = request.POST.getlist("value")
-    if visit.match.changes.filter(request=author(request).request).exists():
-        return done(request, visit)
     try:
+        check_not_saved_before(request)
+        check_seen(card.match, author(request))
         ask = Ask.parse(sent.get("ask", ""))
-        if answers:
-            check_unchanged(seen(request), fingerprint(card, deal))
         step = correct(card.setup, deal, ask.slot, answers)
         if isinstance(step, Deal):
-            hands.save_correction(
-                visit.match, author(request), deal.name, seen(request), ask.slot, answers
-            )
+            hands.save_correction(visit.match, author(request), deal.name, ask.slot, answers)
             return done(request, visit)
     except Impossible as cause:
         return _hand_sheet(request, visit, card, deal, str(cause))
     context: dict[str, Any] = {
-        "deal": deal,
-        "number": card.setup.number(deal),
+        "title": f"Correct hand {card.setup.number(deal)}",
+        "position": position,
         "ask": ask,
         "answers": answers,
     }
     context |= _question(card, deal, ask, step, is_first=not answers)
-    return sheet(request, visit, "correction", 200, seen=fingerprint(card, deal), **context)
+    return sheet(request, visit, "correction", 200, **context)
 
 
 def _question(
@@ -113,17 +115,83 @@ def _question(
 
 
 @require_POST
+@lands_once
 def strike(request: HttpRequest, key: str, position: int, incident: int) -> HttpResponse:
     visit, card = open_card(request, key, Role.SCORER)
     deal = _deal(card, position)
-    try:
-        hands.strike(visit.match, author(request), deal.name, seen(request), incident)
-    except Impossible as cause:
+    return _button(
+        request,
+        visit,
+        card,
+        deal,
+        lambda: hands.strike(visit.match, author(request), deal.name, incident),
+    )
+
+
+@require_POST
+@lands_once
+def remove(request: HttpRequest, key: str, position: int) -> HttpResponse:
+    visit, card = open_card(request, key, Role.SCORER)
+    deal = _deal(card, position)
+    return _button(
+        request, visit, card, deal, lambda: hands.remove(visit.match, author(request), position)
+    )
+
+
+def _button(
+    request: HttpRequest, visit: Visit, card: Scorecard, deal: Deal, save: Callable[[], object]
+) -> HttpResponse:
+    if cause := refusal_of(request, save):
         return _hand_sheet(request, visit, card, deal, str(cause))
     return done(request, visit)
+
+
+@require_http_methods(["GET", "POST"])
+@lands_once
+def insert(request: HttpRequest, key: str, position: int) -> HttpResponse:
+    """Asks for a missed hand as the keypad would, and saves it once it is whole."""
+    visit, card = open_card(request, key, Role.SCORER)
+    setup, displaced_deal = card.setup, _deal(card, position)
+    sent = request.POST if request.method == "POST" else request.GET
+    entered = sent.getlist("entered")
+    try:
+        check_not_saved_before(request)
+        check_seen(card.match, author(request))
+        if "value" in request.POST:
+            entered.append(f"{Ask.parse(sent.get('ask', '')).slot} {sent['value']}")
+        deal = _entered(card, missed_deal(card.game, position), entered)
+        if setup.is_finished(deal) and request.method == "POST":
+            hands.insert(visit.match, author(request), deal)
+            return done(request, visit)
+    except Impossible as cause:
+        return _hand_sheet(request, visit, card, displaced_deal, str(cause))
+    if setup.is_finished(deal):
+        raise Http404
+    ask = chosen_ask(setup, deal, request.GET.get("ask", "")) or Ask(open_slots(setup, deal)[0])
+    question = _question(card, deal, ask, AskNumber(ask.slot, setup.tricks), is_first=True)
+    voice = card.voice_at(deal).brief()
+    so_far = ", ".join(voice.entry(Slot.parse(slot), value) for slot, value in deal.entries.items())
+    context = question | {
+        "title": f"Insert hand {setup.number(deal)}",
+        "position": position,
+        "ask": ask,
+        "entered": entered,
+        "aside": so_far or "Nothing is saved until the hand is whole",
+    }
+    return sheet(request, visit, "correction", 200, **context)
+
+
+def _entered(card: Scorecard, deal: Deal, entered: list[str]) -> Deal:
+    """Each entry is a slot and its value, as in `bid.0.2 blind nil`."""
+    for entry in entered:
+        if card.setup.is_finished(deal):
+            raise Impossible("That hand was already whole.")
+        slot, _, value = entry.partition(" ")
+        deal = enter(card.setup, deal, Slot.parse(slot), value)
+    return deal
 
 
 @require_safe
 def corrections(request: HttpRequest, key: str) -> HttpResponse:
     visit, card = open_card(request, key)
-    return sheet(request, visit, "corrections", corrections=ledger.corrections(card))
+    return sheet(request, visit, "corrections", corrections=listed_corrections.corrections(card))

@@ -9,10 +9,12 @@ from django.views.decorators.http import require_safe
 from games import access
 from games.access import Membership
 from games.forms.history import FilterForm, ResultForm
-from games.models import Match, Role
+from games.models import Import, Match, Role
 from games.screens.lists import listed
-from games.services import archive, history
-from games.views.common import author, form_status, group_page, posted, saved
+from games.services import history
+from games.services.matches import newest
+from games.views.common import form_status, group_page, posted, saved, seen, seen_for
+from games.views.once import lands_once
 
 
 def _paged(request: HttpRequest, member: Membership, wanted: history.Filter) -> dict[str, object]:
@@ -35,23 +37,22 @@ def matches(request: HttpRequest, group: int) -> HttpResponse:
 @require_safe
 def deleted(request: HttpRequest, group: int) -> HttpResponse:
     member = access.membership(request, group, Role.SCORER)
-    return group_page(
-        request, member, "history", "deleted", _paged(request, member, history.Filter(deleted=True))
-    )
+    undone = member.group.imports.filter(status=Import.Status.UNDONE).order_by("-pk")
+    context = _paged(request, member, history.Filter(deleted=True)) | {"imports": undone}
+    return group_page(request, member, "history", "deleted", context)
 
 
+@lands_once
 def add_result(request: HttpRequest, group: int) -> HttpResponse:
     member = access.membership(request, group, Role.SCORER)
     form = ResultForm(member.group, posted(request))
     added: list[Match] = []
     if saved(
+        request,
         form,
-        lambda form: added.append(
-            archive.add_result(member.group, form.document(author(request).request))
-        ),
+        lambda form: added.append(history.add_result(member.group, form.document(), seen(request))),
     ):
         return redirect("report", added[0].key)
     known = [*map(str, form.teams), *(player.name for player in form.players if not player.retired)]
-    return group_page(
-        request, member, "history", "add_result", {"form": form, "known": known}, form_status(form)
-    )
+    context = {"form": form, "known": known, "seen": seen_for(request, form, newest(member.group))}
+    return group_page(request, member, "history", "add_result", context, form_status(form))

@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from games import access
@@ -11,16 +12,20 @@ from games.forms.history import CorrectResultForm, DetailsForm
 from games.models import Role
 from games.screens import board
 from games.screens.report import report as report_of
-from games.services import matches
-from games.views.common import author, form_sheet, form_status, open_card, posted, saved, seen
+from games.services import matches, seating
+from games.views.common import author, form_sheet, form_status, open_card, posted, saved
+from games.views.once import lands_once
 
 
+@lands_once
 def report(request: HttpRequest, key: str) -> HttpResponse:
     visit, card = open_card(request, key, Role.SCORER if request.method == "POST" else Role.WATCHER)
     match = visit.match
     form = DetailsForm(posted(request), initial={"night": match.night, "note": match.note})
     if saved(
-        form, lambda form: matches.set_date_and_note(match, author(request), **form.cleaned_data)
+        request,
+        form,
+        lambda form: matches.set_date_and_note(match, author(request), **form.cleaned_data),
     ):
         return redirect("report", key)
     context = {
@@ -32,22 +37,31 @@ def report(request: HttpRequest, key: str) -> HttpResponse:
         "words": match.group.words,
         "tiles": board.tiles(card),
         "form": form,
+        "labels": seating.labels(card) if visit.can_manage and not match.deleted else [],
     }
     return render(request, "report.html", context | report_of(card), status=form_status(form))
 
 
+@lands_once
 def correct_result(request: HttpRequest, key: str) -> HttpResponse:
     visit, card = open_card(request, key, Role.SCORER)
 
     def save(form: CorrectResultForm) -> None:
-        matches.correct_result(visit.match, author(request), seen(request), form.ending)
+        matches.correct_result(visit.match, author(request), form.ending)
 
     return form_sheet(
-        request, visit, card, CorrectResultForm(card, posted(request)), save, "result"
+        request,
+        visit,
+        card,
+        CorrectResultForm(card, posted(request)),
+        save,
+        "result",
+        came_from=reverse("report", args=[key]),
     )
 
 
 @require_POST
+@lands_once
 def delete(request: HttpRequest, key: str) -> HttpResponse:
     match = access.managing(request, key).match
     matches.set_details(match, author(request), "Deleted", deleted=True)
@@ -55,8 +69,9 @@ def delete(request: HttpRequest, key: str) -> HttpResponse:
 
 
 @require_POST
+@lands_once
 def restore(request: HttpRequest, key: str) -> HttpResponse:
     match = access.managing(request, key).match
-    matches.set_details(match, author(request), "Restored", deleted=False)
+    matches.set_details(match, author(request), "Restored", deleted=False, called_off=False)
     messages.success(request, "The match is back, in the history and the stats.")
     return redirect("report", key)

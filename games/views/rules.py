@@ -12,7 +12,6 @@ from games.core.rules import Rules
 from games.forms.rules import NamedRulesForm, RulesForm, differences
 from games.models import Role
 from games.services import matches, rulesets
-from games.services.snapshots import fingerprint
 from games.views.common import (
     author,
     done,
@@ -20,11 +19,12 @@ from games.views.common import (
     group_page,
     open_card,
     posted,
+    pressed_at_table,
+    refusal_of,
     saved,
-    seen,
     sheet,
 )
-from games.views.endings import act
+from games.views.once import lands_once
 
 
 @require_safe
@@ -33,25 +33,30 @@ def card(request: HttpRequest, key: str) -> HttpResponse:
     return sheet(request, visit, "rules", sections=rule_card(card.setup, card.voice.words))
 
 
+@lands_once
 def change(request: HttpRequest, key: str) -> HttpResponse:
     """The form, then a preview of the new totals, and only then the change."""
     visit, card = open_card(request, key, Role.SCORER)
     old, words = card.setup.rules, card.voice.words
     form = RulesForm(old, words, posted(request), prefix="rule", tricks=card.setup.table.tricks)
-    context = {"form": form, "seen": fingerprint(card), "solo": card.setup.table.solo}
+    context = {"form": form, "solo": card.setup.table.solo}
 
-    def save(form: RulesForm) -> None:
+    def save() -> None:
         label = "; ".join(differences(old, form.rules, words))
-        matches.change_rules(visit.match, author(request), seen(request), form.rules, label)
+        matches.change_rules(visit.match, author(request), form.rules, label)
 
-    if "confirm" in request.POST:
-        if saved(form, save):
+    def check(form: RulesForm) -> None:
+        matches.under_rules(card, form.rules)
+
+    if "back" not in request.POST and saved(request, form, check):
+        is_confirmed = "confirm" in request.POST
+        # Refused, it is previewed again, for the game as it now stands.
+        news = refusal_of(request, save) if is_confirmed else None
+        if is_confirmed and not news:
             return done(request, visit)
-    elif "back" not in request.POST and saved(
-        form, lambda form: matches.under_rules(card, form.rules)
-    ):
         after = replay(matches.under_rules(card, form.rules))
         preview = {
+            "news": news,
             "changes": differences(old, form.rules, words),
             "totals": list(zip(card.voice.sides, card.sheet.totals, after.totals, strict=True)),
             "verdict": card.voice.verdict(after.result) if after.result else "",
@@ -59,22 +64,24 @@ def change(request: HttpRequest, key: str) -> HttpResponse:
             "endless": not (form.rules.target or form.rules.hand_limit),
             "uncounted": len(after.uncounted),
         }
-        return sheet(request, visit, "rules_preview", 200, **context, **preview)
+        return sheet(request, visit, "rules_preview", 422 if news else 200, **context, **preview)
     return sheet(request, visit, "rules_change", form_status(form), **context)
 
 
 @require_POST
+@lands_once
 def outlook(request: HttpRequest, key: str) -> HttpResponse:
     visit = access.visit(request, key, Role.SCORER)
     shown = request.POST.get("shown") == "yes"
     label = f"Outlook {'on' if shown else 'off'}"
-    return act(
+    return pressed_at_table(
         request,
         visit,
         lambda: matches.set_details(visit.match, author(request), label, shows_outlook=shown),
     )
 
 
+@lands_once
 def rule_set(request: HttpRequest, group: int, pk: int | None = None) -> HttpResponse:
     member = access.membership(request, group, Role.SCORER)
     existing = get_object_or_404(member.group.rule_sets, pk=pk) if pk is not None else None
@@ -93,6 +100,7 @@ def rule_set(request: HttpRequest, group: int, pk: int | None = None) -> HttpRes
         initial={"name": existing.name if existing else ""},
     )
     if saved(
+        request,
         form,
         lambda form: rulesets.save(member.group, form.cleaned_data["name"], form.rules, existing),
     ):

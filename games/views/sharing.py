@@ -13,6 +13,7 @@ from games.models import Link, Role
 from games.services import groups, limits, matches
 from games.views.common import done, group_page, leave_for, sheet
 from games.views.errors import problem
+from games.views.once import lands_once
 from scorekeeper import network
 
 PURPOSES: dict[int, str] = {Role.WATCHER: "watch", Role.SCORER: "score", Role.OWNER: "own"}
@@ -36,7 +37,12 @@ def share_match(request: HttpRequest, key: str) -> HttpResponse:
     whole_group = request.GET.get("of") == "group" and visit.group_role is not None
     own = visit.group_role if whole_group and visit.group_role else visit.role
     role = min(Role.SCORER if request.GET.get("to") == "score" else Role.WATCHER, own)
-    link = groups.link_for(visit.match.group, role, None if whole_group else visit.match)
+    match = visit.match
+    if whole_group:
+        link = groups.link_for(match.group, role)
+    else:
+        link = groups.series_link(match, role, visit.earliest_game)
+    first = link.match.game if link.match else match.game
     return sheet(
         request,
         visit,
@@ -45,6 +51,7 @@ def share_match(request: HttpRequest, key: str) -> HttpResponse:
         may_score=own >= Role.SCORER,
         of="group" if whole_group else "match",
         to=PURPOSES[role],
+        earlier=match.in_series().shown().filter(game__gte=first, game__lt=match.game).count(),
     )
 
 
@@ -58,10 +65,11 @@ def share_group(request: HttpRequest, group: int) -> HttpResponse:
 
 
 @require_POST
+@lands_once
 def answer_prompt(request: HttpRequest, key: str) -> HttpResponse:
     """The owner's answer to "save your link", after which it is not asked again."""
     visit = access.visit(request, key, Role.OWNER)
-    groups.mark_prompted(visit.match.group)
+    groups.update(visit.match.group, owner_prompted=True)
     if "save" in request.POST:
         return leave_for(request, reverse("share_group", args=[visit.match.group_id]) + "?to=own")
     return done(request, visit)
@@ -92,4 +100,4 @@ def _open(request: HttpRequest, link: Link) -> str:
     access.phone_of(request).remember(link)
     if link.match is None:
         return reverse("group_home", args=[link.group_id])
-    return (matches.latest_game(link.match) or link.match).get_absolute_url()
+    return (matches.latest_game(link.match, link.match.game) or link.match).get_absolute_url()

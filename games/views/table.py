@@ -20,7 +20,7 @@ from games.screens import board, keys, ledger
 from games.screens.pad import chosen_ask, pad
 from games.screens.plan import keypad_plan
 from games.screens.tonight import series_line
-from games.services import changes, hands, matches
+from games.services import changes, hands, matches, seating
 from games.services.changes import Clash, Stale
 from games.services.recent import Recent
 from games.services.scoring import Scorecard, current_scorecard
@@ -116,15 +116,19 @@ def _mid_game(visit: Visit, card: Scorecard) -> str:
 def _context(visit: Visit, card: Scorecard, ask: str, view: str) -> dict[str, Any]:
     match, result = card.match, card.sheet.result
     in_play = not result and not match.deleted
+    is_between_games = bool(result) or not card.sheet.rows
     chosen = (
         chosen_ask(card.setup, card.game.open_deal, ask) if in_play and visit.can_score else None
     )
-    following = matches.latest_game(match) if result else None
+    following = (
+        matches.latest_game(match, visit.earliest_game) if result or match.called_off else None
+    )
     plan = {
         "stamp": match.stamp,
         "version": match.version,
         "release": release(),
         "over": not in_play,
+        "calledOff": match.called_off,
         "ask": str(chosen or ""),
         "next": following and reverse(view, args=[following.key]),
         "announcement": board.announcement(card),
@@ -145,7 +149,11 @@ def _context(visit: Visit, card: Scorecard, ask: str, view: str) -> dict[str, An
         "pad": pad(card, chosen, looks_ahead=visit.can_score and match.shows_outlook)
         if in_play
         else None,
-        "series": series_line(card) if result or not card.sheet.rows else "",
+        "seen": match.version,
+        "series": series_line(card, visit.earliest_game) if is_between_games else "",
+        "labels": seating.labels(card)
+        if is_between_games and visit.can_manage and not match.deleted
+        else [],
     }
     if result:
         context |= {

@@ -1,5 +1,7 @@
 """Export, and import with its preview."""
 
+from collections.abc import Callable
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -15,7 +17,8 @@ from games.models import Import, Role
 from games.services import groups, rulesets
 from games.services.transfer import exports, imports
 from games.services.transfer.options import Options
-from games.views.common import check_may_make_group, form_status, group_page, posted
+from games.views.common import check_may_make_group, form_status, group_page, posted, pressed
+from games.views.once import View, lands_once
 
 _STEP_SECONDS = 1.5
 
@@ -49,6 +52,7 @@ def template(request: HttpRequest, rows: str) -> HttpResponse:
 
 
 @require_POST
+@lands_once
 def begin(request: HttpRequest) -> HttpResponse:
     """For a group that arrives with its history before it has played a game here."""
     phone = access.phone_of(request)
@@ -58,6 +62,7 @@ def begin(request: HttpRequest) -> HttpResponse:
     return redirect("transfer", group.pk)
 
 
+@lands_once
 def transfer(request: HttpRequest, group: int) -> HttpResponse:
     member = access.membership(
         request, group, Role.SCORER if request.method == "POST" else Role.WATCHER
@@ -66,7 +71,6 @@ def transfer(request: HttpRequest, group: int) -> HttpResponse:
     if form.is_valid():
         file = form.cleaned_data["file"]
         source = imports.draft(member.group, file.name, file.read())
-        imports.preview(source, Options())
         return redirect("import", group, source.pk)
     earlier = member.group.imports.filter(reading__gt=0).defer("data", "preview").order_by("-pk")
     return group_page(
@@ -76,19 +80,23 @@ def transfer(request: HttpRequest, group: int) -> HttpResponse:
 
 def _source(request: HttpRequest, group: int, pk: int) -> tuple[Membership, Import]:
     member = access.membership(request, group, Role.SCORER)
-    return member, get_object_or_404(member.group.imports.defer("data"), pk=pk, reading__gt=0)
+    return member, get_object_or_404(member.group.imports.defer("data"), pk=pk)
 
 
 def review(request: HttpRequest, group: int, pk: int) -> HttpResponse:
     member, source = _source(request, group, pk)
+    if not source.reading:
+        # Here rather than with the upload, since reading is slow and the upload holds the lock.
+        imports.preview(source, Options())
+        source.refresh_from_db()
     if source.status != Import.Status.DRAFT:
-        return group_page(
-            request,
-            member,
-            "group",
-            "import_progress",
-            {"source": source, "done": imports.progress(source)},
-        )
+        context: dict[str, object] = {
+            "source": source,
+            "done": imports.progress(source),
+            "hidden": source.matches.filter(staged=True).count(),
+            "rematches": imports.rematches_left(source),
+        }
+        return group_page(request, member, "group", "import_progress", context)
     form = OptionsForm(source, rulesets.choices(member.group, None)[0], posted(request))
     if not form.is_valid():
         context = {"source": source, "preview": source.preview, "form": form}
@@ -110,10 +118,28 @@ def review(request: HttpRequest, group: int, pk: int) -> HttpResponse:
 @require_POST
 def step(request: HttpRequest, group: int, pk: int) -> HttpResponse:
     _, source = _source(request, group, pk)
-    if "undo" in request.POST:
-        imports.undo(source)
-    imports.advance(source, _STEP_SECONDS)
+    if not pressed(request, lambda: imports.advance(source, _STEP_SECONDS)):
+        # A step that is refused would be refused for ever.
+        imports.cancel(source)
+    return _onward(request, source)
+
+
+def _onward(request: HttpRequest, source: Import) -> HttpResponse:
     if source.status:
-        return redirect("import", group, pk)
-    messages.success(request, f"Nothing from {source} is left in the group.")
-    return redirect("transfer", group)
+        return redirect("import", source.group_id, source.pk)
+    messages.success(request, f"Nothing from {source} was imported.")
+    return redirect("transfer", source.group_id)
+
+
+def _button(action: Callable[[Import], None]) -> View:
+    @require_POST
+    @lands_once
+    def view(request: HttpRequest, group: int, pk: int) -> HttpResponse:
+        _, source = _source(request, group, pk)
+        pressed(request, lambda: action(source))
+        return _onward(request, source)
+
+    return view
+
+
+cancel, undo, restore = _button(imports.cancel), _button(imports.undo), _button(imports.restore)

@@ -13,6 +13,7 @@ function pageAsShown() {
   const copy = document.documentElement.cloneNode(true);
   copy.querySelector("dialog").removeAttribute("open");
   for (const passing of copy.querySelectorAll("#sheet, #outbox")) passing.replaceChildren();
+  for (const shield of copy.querySelectorAll(".shield")) shield.remove();
   const headers = { "Content-Type": "text/html; charset=utf-8" };
   return new Response(`<!DOCTYPE html>${copy.outerHTML}`, { headers });
 }

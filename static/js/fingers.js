@@ -4,9 +4,7 @@ const down = new Set();
 const CLICK_MS = 120;
 let waiters = [];
 
-function lift(pointer) {
-  if (pointer === undefined) down.clear();
-  else down.delete(pointer);
+function lift() {
   if (down.size) return;
   for (const resolve of waiters) resolve();
   waiters = [];
@@ -14,14 +12,24 @@ function lift(pointer) {
 
 let lifting;
 addEventListener("pointerdown", (event) => {
-  clearTimeout(lifting);
   if (event.isPrimary) down.clear();
   if (event.button === 0 && event.target.closest("#table")) down.add(event.pointerId);
 }, true);
 for (const name of ["pointerup", "pointercancel"]) {
-  addEventListener(name, (event) => (lifting = setTimeout(lift, CLICK_MS, event.pointerId)), true);
+  addEventListener(name, (event) => {
+    down.delete(event.pointerId);
+    clearTimeout(lifting);
+    lifting = setTimeout(clicked, CLICK_MS);
+  }, true);
 }
-addEventListener("click", (event) => setTimeout(lift, 0, event.pointerId), true);
-addEventListener("blur", () => lift());
+function clicked() {
+  lifting = undefined;
+  lift();
+}
+addEventListener("click", () => setTimeout(clicked), true);
+addEventListener("blur", () => {
+  down.clear();
+  clicked();
+});
 
-export const fingersLifted = () => (down.size ? new Promise((resolve) => waiters.push(resolve)) : Promise.resolve());
+export const fingersLifted = () => (down.size || lifting ? new Promise((resolve) => waiters.push(resolve)) : Promise.resolve());

@@ -26,10 +26,14 @@ function refusal(outbox, plan, button) {
   const hand = refused.filter((entry) => entry.deal === first.deal);
   const isFresh = plan.deal && !Object.keys(plan.deal.entries).length && !outbox.waiting.length;
   const canMove = isFresh && !plan.over && first.deal !== dealName(plan.deal) && parts(first.slot).asks === "bid";
-  const moved = () => outbox.retry(hand, { deal: dealName(plan.deal), replaces: "" });
+  const moved = () => outbox.retry(hand, { deal: dealName(plan.deal), replaces: "", seen: plan.version });
   const move = canMove && button(`Enter as hand ${plan.handsBefore + plan.deal.position}`, moved);
   if (theirs) {
-    const keep = button(`Keep ${theirs}`, () => outbox.remove([first]));
+    const keep = button(`Keep ${theirs}`, () => {
+      // The server is asked, since the other phone may have changed it again.
+      outbox.remove([first]);
+      outbox.add({ ...first, refusal: undefined, keeps: theirs });
+    });
     const mine = button(`Use ${first.value}`, () => outbox.retry([first], { replaces: theirs }));
     return [element("p", {}, message), keep, mine, ...(move ? [move] : [])];
   }

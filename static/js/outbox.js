@@ -76,13 +76,18 @@ export class Outbox {
     const chosen = new Set(entries.map((entry) => entry.request));
     const again = this.refused.filter((entry) => chosen.has(entry.request) || (entry.kind === "tap" && !entry.refusal.theirs));
     this.remove(again);
-    const fresh = (entry) => ({ ...entry, ...(chosen.has(entry.request) && changes), refusal: undefined });
+    const fresh = (entry) => ({ ...entry, ...(chosen.has(entry.request) && changes), refusal: undefined, keeps: undefined });
     this.entries = [...this.entries, ...again.map(fresh)];
   }
 
-  send({ kind, request, deal, slot, value, replaces, change }) {
-    const fields = kind === "tap" ? { request, deal, slot, value, replaces } : { request, change };
+  send({ kind, request, deal, slot, value, replaces, keeps = "", seen = "", change }) {
+    const fields = kind === "tap" ? { request, deal, slot, value, replaces, keeps, seen } : { request, change };
     return call(`/m/${this.match}/${kind}/`, { method: "POST", body: new URLSearchParams(fields) });
+  }
+
+  // They then land only if the scorer asks, however much later a link comes.
+  holdAll(refusal) {
+    this.entries = this.entries.map((entry) => ({ ...entry, refusal: entry.refusal ?? refusal }));
   }
 
   answered(sent, refusal) {

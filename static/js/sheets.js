@@ -2,6 +2,7 @@
 import { csrfToken } from "./outbox.js";
 import { element } from "./pad.js";
 import { markSeated } from "./page.js";
+import { shieldAgain } from "./shield.js";
 
 const dialog = document.querySelector("dialog");
 const sheet = document.getElementById("sheet");
@@ -52,6 +53,7 @@ export function runSheets(sent, changed) {
   sheet.addEventListener("htmx:afterSwap", show);
   for (const failure of ["htmx:sendError", "htmx:timeout"]) addEventListener(failure, unreachable);
   addEventListener("sheet:done", () => {
+    shieldAgain();
     dialog.close();
     changed();
   });

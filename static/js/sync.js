@@ -78,6 +78,7 @@ export class Sync {
       this.poke({ stale: true });
       return this.#settle(null);
     }
+    if (status === 404 && this.outbox?.waiting.length) this.outbox.holdAll({ message: "This phone could not open the match." });
     this.#settle(answer || status === 204 ? null : status === 404 ? "shut out" : "trouble");
   }
 

@@ -6,6 +6,7 @@ import { Outbox } from "./outbox.js";
 import { asking, drawPad, nameOf } from "./pad.js";
 import { dealName, displaced, openSlots, parts, project } from "./prompts.js";
 import { runSheets, sheetIsOpen, unreachable } from "./sheets.js";
+import { shieldKey } from "./shield.js";
 import { Sync } from "./sync.js";
 import "./typing.js";
 
@@ -25,7 +26,7 @@ let [chosen, chosenIn] = [plan.ask, plan.deal];
 let [question, formerly] = [null, null];
 let waitingSince = Date.now();
 // Someone who opens an old game means to see it. A big screen always shows the latest.
-const follows = !plan.next || !outbox;
+let follows = !plan.next || !outbox;
 
 const waiting = () => outbox?.waiting ?? [];
 const sync = new Sync(outbox, { pollUrl, ready: fingersLifted, show, report });
@@ -50,13 +51,16 @@ function draw() {
 
 function report() {
   drawNotices(outbox, plan, sync.fault, Date.now() - waitingSince > SLOW_MS, changed);
+  $("pad").inert = sync.fault === "shut out";
   if (sync.fault === "shut out") forgetPage();
+  follows ||= !plan.next || plan.calledOff;
   if (follows && plan.next && !sync.fault && !sheetIsOpen() && !outbox?.entries.length) leaveFor(plan.next);
 }
 
 let leaving = false;
 function leaveFor(address) {
-  if (!leaving) location.assign(address);
+  // Back must not lead to a rematch that was called off, only to be sent on again.
+  if (!leaving) location[plan.calledOff ? "replace" : "assign"](address);
   leaving = true;
 }
 
@@ -125,11 +129,13 @@ function tap({ deal, slot }, value) {
   const entry = `${nameOf(plan, deal, who)} ${asks} ${value}`;
   const replaces = displaced(deal, slot);
   const label = replaces && replaces !== value ? `Hand ${plan.handsBefore + deal.position}: ${entry}, not ${replaces}` : entry;
-  if (deal.entries[slot] !== value) outbox.add({ kind: "tap", deal: dealName(deal), slot, value, replaces, label });
+  if (deal.entries[slot] !== value) outbox.add({ kind: "tap", deal: dealName(deal), slot, value, replaces, label, seen: plan.version });
 }
 
 function press(button) {
+  if ($("pad").inert) return;
   const meant = formerly?.values[button.id];
+  const [box, inHand] = [button.getBoundingClientRect(), question?.deal.position];
   if (!waiting().length) waitingSince = Date.now();
   if (meant) tap(formerly, meant);
   else if (button.name === "change") outbox.add({ kind: button.id, change: button.value });
@@ -137,6 +143,8 @@ function press(button) {
   [chosen, chosenIn] = [button.name === "ask" && !meant ? button.value : "", question?.deal];
   stopLingering();
   draw();
+  const endsHand = button.name === "value" && question?.deal.position !== inHand;
+  if (endsHand || button.matches("#keypad .word[name=ask]:not(.dim)")) shieldKey(box);
   // The tap is safe in the outbox, so the next prompt is painted before anything else is done.
   requestAnimationFrame(() =>
     setTimeout(() => {

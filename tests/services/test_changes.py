@@ -134,13 +134,11 @@ ACTIONS = {
         table.match, someone(), "1.0", Adjustment(n % 2, n, "x")
     ),
     "correct": lambda table, n: table.correct(1, "bid.0.0", n, 0),
-    "chairs": lambda table, n: seating.swap_chairs(table.match, someone(), table.seen, 0, 2),
-    "substitute": lambda table, n: seating.substitute(
-        table.match, someone(), table.seen, n % 4, f"P{n}"
-    ),
+    "chairs": lambda table, n: seating.swap_chairs(table.match, someone(), 0, 2),
+    "substitute": lambda table, n: seating.substitute(table.match, someone(), n % 4, f"P{n}"),
     "end": lambda table, n: matches.end(table.match, someone(), "ended"),
     "rules": lambda table, n: matches.change_rules(
-        table.match, someone(), table.seen, table.card.setup.rules.but(target=50 + n), "rules"
+        table.match, someone(), table.card.setup.rules.but(target=50 + n), "rules"
     ),
 }
 

@@ -6,6 +6,7 @@ from games.core.hands import Adjustment
 from games.core.scoring import Standing
 from games.models import Bid, Link, Match, Player, Round, Seat, Team, TricksTaken
 from games.screens import ledger
+from games.screens.corrections import corrections
 from games.services import hands, matches, rulesets, seating
 from games.services.changes import Stale
 from tests.table import Table, someone
@@ -26,28 +27,28 @@ def test_guests_make_no_players_until_they_are_named(group):
         ("Ann & South", "East & West"),
         (None, None),
     )
-    seating.name_seats(table.match, someone(), {2: ("", "Cy")})
+    seating.name_seats(table.match, someone(), {2: "Cy"})
     assert (table.card.voice.sides[0], str(Team.objects.get())) == ("Ann & Cy", "Ann & Cy")
 
 
 def test_naming_a_seat_that_another_phone_just_named_is_a_clash(group):
     table = Table(group, names=["Ann", "", "", ""])
-    seating.name_seats(table.match, someone(), {2: ("", "Cy")})
+    seating.name_seats(table.match, someone(seen=0), {2: "Cy"})
     with pytest.raises(Stale):
-        seating.name_seats(table.match, someone(), {2: ("", "Ed")})
+        seating.name_seats(table.match, someone(seen=0), {2: "Ed"})
 
 
 def test_nobody_sits_twice(group, table):
     with pytest.raises(Impossible, match="Ann cannot sit in two seats"):
         Table(group, names=["Ann", "ann", "", ""])
     with pytest.raises(Impossible, match="Bo already has another seat"):
-        seating.substitute(table.match, someone(), table.seen, 0, "Bo")
+        seating.substitute(table.match, someone(), 0, "Bo")
 
 
 def test_a_substitute_takes_only_later_hands(table):
     table.keys(*HAND, 3)
-    seating.substitute(table.match, someone(), table.seen, 0, "Ed")
-    seating.substitute(table.match, someone(), table.seen, 1, "Flo")
+    seating.substitute(table.match, someone(), 0, "Ed")
+    seating.substitute(table.match, someone(), 1, "Flo")
     people = table.card.people
     assert [people.names_at(hand)[:2] for hand in (1, 2, 3)] == [
         ["Ann", "Bo"],
@@ -58,7 +59,7 @@ def test_a_substitute_takes_only_later_hands(table):
 
 def test_changing_chairs_keeps_scores_and_the_dealer(table):
     table.keys(2, 3, 4, 3, 7)
-    seating.swap_chairs(table.match, someone(), table.seen, 1, 3)
+    seating.swap_chairs(table.match, someone(), 1, 3)
     card = table.card
     assert (card.sheet.totals, card.game.open_deal.dealer, card.setup.left_of(0)) == (
         (61, 60),
@@ -66,14 +67,14 @@ def test_changing_chairs_keeps_scores_and_the_dealer(table):
         (3, 2, 1, 0),
     )
     with pytest.raises(Impossible, match="Sides alternate"):
-        seating.swap_chairs(table.match, someone(), table.seen, 0, 1)
+        seating.swap_chairs(table.match, someone(), 0, 1)
 
 
 def test_a_correction_can_end_a_match_sooner_and_is_listed_with_its_effect(group):
     table = Table(group, target=70).keys(*HAND)
     table.correct(1, "bid.0.0", 4)
     assert table.card.match.winner == 0
-    assert [each[1:] for each in ledger.corrections(table.card)] == [
+    assert [each[1:] for each in corrections(table.card)] == [
         ("Hand 1: Ann bid 4, not 3", "Ann & Cy +9")
     ]
 
@@ -128,14 +129,12 @@ def test_ending_early_and_resuming(table, kind, status, winner):
 def test_rules_that_make_a_hand_impossible_are_refused(table, change, cause):
     table.keys(*HAND, "nil", 3, 3, 3, 0, 6)
     with pytest.raises(Impossible, match=cause):
-        matches.change_rules(
-            table.match, someone(), table.seen, table.card.setup.rules.but(**change), ""
-        )
+        matches.change_rules(table.match, someone(), table.card.setup.rules.but(**change), "")
 
 
 def test_picking_up_from_paper_skips_a_first_hand_that_bids_itself(group):
     table = Table(group, preset="tournament")
-    matches.pick_up(table.match, someone(), table.seen, 3, [Standing(200, 2, 1), Standing(-40)])
+    matches.pick_up(table.match, someone(), 3, [Standing(200, 2, 1), Standing(-40)])
     table.keys(4, 7, 3)
     assert (table.totals, table.card.sheet.winner, table.match.hands) == (
         (200 - 40, -40 + 70),

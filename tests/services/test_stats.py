@@ -179,7 +179,7 @@ def test_a_correction_and_a_deletion_flow_through(group):
 
 def test_a_substitute_keeps_their_hands_and_whoever_played_most_gets_the_result(group):
     table = Table(group, target=180).keys(3, 3, 3, 3, 7)
-    seating.substitute(table.match, someone(), table.seen, 0, "Ed")
+    seating.substitute(table.match, someone(), 0, "Ed")
     table.keys(*(3, 3, 3, 3, 7) * 2)
     assert (records(group).get("Ann"), records(group)["Ed"], records(group, "team")["Cy & Ed"]) == (
         None,

@@ -94,7 +94,7 @@ def test_a_rematch_of_teams_known_only_by_name_keeps_them(group):
 def test_a_substitute_is_here_and_a_no_show_is_not(group):
     table = Table(group, target=100)
     finish(table)
-    seating.substitute(table.match, someone(), table.seen, 0, "Ed")
+    seating.substitute(table.match, someone(), 0, "Ed")
     finish(table)
     store(
         group,

@@ -2,14 +2,16 @@ import json
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from games.core.errors import Impossible
-from games.models import Import, Match, Player, Team
-from games.services import archive, matches, players, teams
+from games.models import Import, Match, Player
+from games.services import archive, matches, merges, players, teams
 from games.services.stats.standings import standings
 from games.services.transfer import imports
-from tests.table import someone
+from tests.forms import form_on
+from tests.table import Table, someone, text_of
 from tests.transfer.files import exported, imported, previewed
 
 HEADER = "Date,Home,Away,Home,Away\n"
@@ -67,27 +69,77 @@ def test_an_import_that_was_walked_away_from_gives_way_to_the_next(group):
     assert imported(group, LONG).total == Match.objects.count() == 2 * archive.STEP + 1
 
 
+def test_cancelling_erases_what_was_written(group, table):
+    source = half_written(group)
+    imports.cancel(source)
+    imports.advance(source, 600)
+    assert (Match.objects.count(), Import.objects.count()) == (1, 0)
+
+
 def test_undo_takes_back_the_whole_import_and_nothing_else(group, table):
+    before = (exported(group), players.known(group), teams.known(group))
+    imports.undo(imported(group, LONG + "2024-03-04,Aces,Ed & Flo,1,0\n"))
+    assert (exported(group), players.known(group), teams.known(group)) == before
+
+
+def test_an_undone_import_is_restored_as_it_stood(group):
+    source = imported(group, HEADER + GAME * 3)
+    noted, deleted, _ = Match.objects.all()
+    matches.set_details(noted, someone(), "", note="Ours")
+    matches.set_details(deleted, someone(), "", deleted=True)
     before = exported(group)
-    source = imported(group, LONG + "2024-03-04,Aces,Ed & Flo,1,0\n")
     imports.undo(source)
-    assert exported(group) == before
-    imports.advance(source, 600)
-    assert (Match.objects.count(), Player.objects.count(), Team.objects.count()) == (1, 4, 2)
+    assert exported(group) == b""
+    imports.restore(source)
+    assert (exported(group), b"Ours" in before, before.count(b"\n")) == (before, True, 2)
 
 
-def test_undo_keeps_a_match_that_was_changed_since_among_the_deleted(group):
-    source = imported(group, HEADER + GAME)
-    matches.set_details(Match.objects.get(), someone(), "", note="Ours")
-    imports.undo(source)
+def test_an_undone_file_can_be_imported_again_and_no_game_counts_twice(group):
+    imports.undo(first := imported(group, HEADER + GAME * 3))
+    assert imported(group, HEADER + GAME * 2).total == 2
+    imports.restore(first)
+    assert group.matches.shown().count() == 3
+
+
+def test_undo_takes_back_the_team_names_that_it_gave_and_says_what_it_left(group, table, scorer):
+    teams.rename(group.teams.get(players__name="Bo"), "Kings")
+    source = imported(group, line(("Aces", ["Ann", "Cy"]), ("Kings", ["Bo", "Di"])))
+    matches.rematch(source.matches.get())
+    assert table.card.voice.sides == ("Aces", "Kings")
+    page = form_on(scorer, reverse("import", args=[group.pk, source.pk]), "Undo the").follow()
+    assert table.card.voice.sides == ("Ann & Cy", "Kings")
+    for said in ("Its 1 match is out", "taken back: Aces.", "1 later game in the same series"):
+        assert said in text_of(page)
+    assert "Undone" in text_of(scorer.get(reverse("deleted", args=[group.pk])))
+    imports.restore(source)
+    assert table.card.voice.sides == ("Aces", "Kings")
+
+
+def test_a_merge_between_two_steps_loses_no_player(group, table, monkeypatch):
+    Table(group, names=["Anne", "Ed", "Flo", "Gus"])
+    source, write = half_written(group), archive.write
+
+    def merge_then_write(*args):
+        monkeypatch.setattr(archive, "write", write)
+        merges.merge_players(group.players.get(name="Ann"), group.players.get(name="Anne"))
+        return write(*args)
+
+    monkeypatch.setattr(archive, "write", merge_then_write)
     imports.advance(source, 600)
-    assert Match.objects.values_list("note", "deleted").get() == ("Ours", True)
+    won = {line.name: line.record.won for line in standings(group, "player").lines}
+    assert (won["Anne"], won["Ann"]) == (archive.STEP, archive.STEP + 1)
+
+
+def test_a_name_that_grows_too_long_when_tidied_is_a_problem_in_the_preview(group):
+    source = previewed(group, HEADER + GAME.replace("Ann", "\u095b" * 21))
+    assert "at most 40" in source.preview["problems"][0][1]
+
+
+def line(*sides):
+    written = [{"name": name, "players": list(players)} for name, players in sides]
+    return json.dumps({"sides": written, "result": {"kind": "scores", "totals": [1, 2]}}) + "\n"
 
 
 def test_a_file_names_a_team_only_when_the_name_is_its_own(group):
-    def line(*sides):
-        written = [{"name": name, "players": list(players)} for name, players in sides]
-        return json.dumps({"sides": written, "result": {"kind": "scores", "totals": [1, 2]}}) + "\n"
-
     imported(group, line(("Aces", "AB"), ("Them", "CD")) + line(("Aces", "BA"), ("Them", "EF")))
     assert [str(team) for team in teams.known(group)] == ["Aces", "C & D", "E & F"]

@@ -122,8 +122,8 @@ def test_a_row_a_match_keeps_sides_totals_and_winners(db, history, file_format):
 def test_a_match_in_play_is_rebuilt_whole_with_no_link_in_the_file(group, table):
     table.keys(3, 3, 3, 3, 7, "nil", 4)
     hands.adjust(table.match, someone(), "2.0", Adjustment(1, -30, "talk"))
-    seating.substitute(table.match, someone(), table.seen, 0, "Ed")
-    seating.swap_chairs(table.match, someone(), table.seen, 1, 3)
+    seating.substitute(table.match, someone(), 0, "Ed")
+    seating.swap_chairs(table.match, someone(), 1, 3)
     imported(other := groups.create(), data := exported(group))
     [copy] = every_scorecard(other)
     assert (copy.game, copy.voice) == (table.card.game, table.card.voice)

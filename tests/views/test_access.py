@@ -7,11 +7,12 @@ from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
 from games.core.rules import Rules
-from games.models import Link, Match, Role
+from games.models import Group, Link, Match, Role
 from games.services import groups, matches, rulesets
 from games.services.transfer import imports
 from games.services.transfer.options import Options
 from scorekeeper.logs import Formatter
+from tests.forms import form_on
 from tests.table import Table, holder, text_of
 
 GROUP_OWNER = {"owner"}
@@ -44,6 +45,9 @@ ROWS = {
     "undo": (NO, SCORERS),
     "redo": (NO, SCORERS),
     "strike": (NO, SCORERS),
+    "remove_hand": (NO, SCORERS),
+    "insert_hand": (SCORERS, SCORERS),
+    "confirm_names": (GROUP_SCORERS, GROUP_SCORERS),
     "outlook": (NO, SCORERS),
     "resume": (NO, SCORERS),
     "rematch": (NO, SCORERS),
@@ -79,6 +83,11 @@ ROWS = {
     "export": (MEMBERS, NO),
     "import": (GROUP_SCORERS, GROUP_SCORERS),
     "import_step": (NO, GROUP_SCORERS),
+    "cancel_import": (NO, GROUP_SCORERS),
+    "undo_import": (NO, GROUP_SCORERS),
+    "restore_import": (NO, GROUP_SCORERS),
+    "unmerge_player": (NO, GROUP_SCORERS),
+    "unmerge_team": (NO, GROUP_SCORERS),
     "import_template": (ANYONE, NO),
     "begin_import": (NO, ANYONE),
     "answer_prompt": (NO, GROUP_OWNER),
@@ -109,8 +118,10 @@ def children(group, table):
     source = imports.draft(group, "Secret.csv", b"Date,A,B,A,B\n2024-01-01,Secret,Bo,5,3")
     imports.preview(source, Options())
     return {
-        "import": source.pk,
-        "import_step": source.pk,
+        **dict.fromkeys(("import", "import_step"), source.pk),
+        **dict.fromkeys(("cancel_import", "undo_import", "restore_import"), source.pk),
+        "unmerge_player": group.players.get(name="Secret").pk,
+        "unmerge_team": table.card.people.teams[0],
         "rule_set": rulesets.save(group, "Ours", Rules()).pk,
         "player": group.players.get(name="Secret").pk,
         "edit_player": group.players.get(name="Secret").pk,
@@ -124,17 +135,17 @@ def cast(group):
     table = Table(group, names=["Secret", "Bo", "Cy", "Di"]).keys(3, 3, 3, 3, 7)
     old = groups.link_for(group, Role.SCORER)
     replaced = Link(token=old.token)
-    groups.replace_links([old])
+    groups.replace_links(group, [old])
     elsewhere = Table(group, names=["Ed", "Flo", "", ""])
     links = {
         "owner": [groups.link_for(group, Role.OWNER)],
         "scorer": [old],
         "watcher": [groups.link_for(group, Role.WATCHER)],
-        "scoring guest": [groups.link_for(group, Role.SCORER, table.match)],
-        "watching guest": [groups.link_for(group, Role.WATCHER, table.match)],
+        "scoring guest": [groups.series_link(table.match, Role.SCORER)],
+        "watching guest": [groups.series_link(table.match, Role.WATCHER)],
         "replaced": [replaced],
         "other group": [groups.link_for(groups.create(), Role.OWNER)],
-        "other match": [groups.link_for(group, Role.SCORER, elsewhere.match)],
+        "other match": [groups.series_link(elsewhere.match, Role.SCORER)],
         "stranger": [],
     }
     values = {
@@ -209,12 +220,12 @@ def test_a_match_link_covers_rematches_but_not_earlier_games(group):
     first = Table(group, target=60).keys(3, 3, 3, 3, 7)
     second = matches.rematch(first.match)
     assert (
-        holder(groups.link_for(group, Role.WATCHER, first.match))
+        holder(groups.series_link(first.match, Role.WATCHER))
         .get(second.get_absolute_url())
         .status_code
         == 200
     )
-    assert holder(groups.link_for(group, Role.WATCHER, second)).get(first.url()).status_code == 404
+    assert holder(groups.series_link(second, Role.WATCHER)).get(first.url()).status_code == 404
 
 
 @pytest.mark.parametrize("visitor", ["watcher", "watching guest"])
@@ -230,7 +241,7 @@ def test_a_scorer_cannot_see_the_owners_link(group, scorer):
 
 
 def test_opening_a_link_redirects_to_an_address_with_no_secret(table, group, client):
-    response = client.get(f"/join/{groups.link_for(group, Role.WATCHER, table.match).token}")
+    response = client.get(f"/join/{groups.series_link(table.match, Role.WATCHER).token}")
     assert (response.url, response.cookies["links"]["httponly"]) == (table.url(), True)
 
 
@@ -255,16 +266,18 @@ def test_a_link_saved_at_another_address_can_be_pasted(group, client):
 
 
 def test_an_owner_who_replaces_every_link_stays_in(group, owner, scorer):
-    owner.post(reverse("replace_links", args=[group.pk]))
+    form_on(owner, reverse("replace_links", args=[group.pk]), "Replace").send()
     url = reverse("group_home", args=[group.pk])
     assert (owner.get(url).status_code, scorer.get(url).status_code) == (200, 404)
 
 
-def test_deleting_a_group_takes_the_word(table, group, owner):
+def test_deleting_a_group_takes_the_word(table, group, owner, django_capture_on_commit_callbacks):
     url = reverse("delete_group", args=[group.pk])
     table.keys(3, 3, 3, 3, 7)
     assert (owner.post(url).status_code, Match.objects.count()) == (422, 1)
-    assert (owner.post(url, {"confirm": "Delete "}).status_code, Match.objects.count()) == (302, 0)
+    with django_capture_on_commit_callbacks(execute=True):
+        assert owner.post(url, {"confirm": "Delete "}).status_code == 302
+    assert (Match.objects.count(), Group.with_deleted.count()) == (0, 0)
 
 
 def test_the_qr_code_holds_an_address_that_phones_can_reach(table, owner, settings):

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from games.models import Match, Player, Team
-from games.services import archive, groups, samples
+from games.services import archive, samples, stamps
 from tests.history import scores, store
 from tests.table import text_of
 
@@ -141,14 +141,14 @@ def test_query_counts_stay_flat_as_history_grows(group, history, owner):
         made = {}
         for url in pages(group):
             # Both counts are of a first view, with nothing remembered.
-            groups.refresh_screens(Match.objects.all())
+            stamps.restamp(Match.objects.all())
             with CaptureQueriesContext(connection) as queries:
                 assert owner.get(url).status_code == 200
             made[url] = len(queries)
         return made
 
     small = counts()
-    archive.Archivist(group).store(list(samples.documents(40, group.tonight)))
+    archive.store(group, list(samples.documents(40, group.tonight)))
     assert counts() == small
 
 

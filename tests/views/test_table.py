@@ -133,7 +133,10 @@ def test_a_correction_from_a_stale_sheet_is_refused(table, scorer):
     response = scorer.post(
         table.url("correction", 1), {"ask": "took.0", "value": "5", "seen": seen}
     )
-    assert ("Another phone has just changed this" in text_of(response), table.totals) == (
+    assert (
+        "The game changed first: “Hand 1: Ann & Cy took 8, not 7”" in text_of(response),
+        table.totals,
+    ) == (
         True,
         (62, -60),
     )

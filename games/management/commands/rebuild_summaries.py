@@ -9,7 +9,7 @@ class Command(DatabaseCommand):
     help = "Work out every match's summary again from what was entered."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        pks = list(Match.objects.values_list("pk", flat=True))
-        for pk in pks:
-            summaries.rebuild(pk)
-        self.stdout.write(f"Summaries rebuilt: {len(pks)}.")
+        matches = list(Match.objects.only("group", "series"))
+        for match in matches:
+            summaries.rebuild(match)
+        self.stdout.write(f"Summaries rebuilt: {len(matches)}.")

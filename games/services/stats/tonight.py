@@ -15,10 +15,10 @@ from games.services.summaries import rosters
 Sides = tuple[tuple[int, ...], ...]
 
 
-def series_score(card: Scorecard) -> list[int]:
-    """Wins for each side, in the games of this series so far that were between the same sides."""
+def series_score(card: Scorecard, earliest: int = 1) -> list[int]:
+    """Wins for each side, in this series from its `earliest` game on, between the same sides."""
     match, sides = card.match, rosters(card)
-    games = match.group.matches.counted().filter(series=match.series, game__lte=match.game)
+    games = match.in_series().counted().filter(game__range=(earliest, match.game))
     wins = [0] * len(sides)
     now = [Counter(side) for side in sides]
     for result in results.load(games):

@@ -1,4 +1,5 @@
-"""An import's life: previewed, confirmed, written in short unseen steps, published, perhaps undone.
+"""An import's life: previewed, confirmed, written in short unseen steps, published, perhaps undone
+and restored.
 
 SQLite has one writer, so no transaction here is long, and each step can be taken by any server.
 """
@@ -10,15 +11,17 @@ from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
 
-from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from games.core.document import Document
 from games.core.errors import Impossible
 from games.core.names import name_key, tidy
-from games.models import Change, Group, Import, ImportStep, Match, Side, Team
+from games.models import Group, Import, ImportStep, Match, Side
 from games.models.matches import new_key
 from games.services import archive, groups, players, teams
+from games.services.locks import locked
+from games.services.stamps import editing
 from games.services.transfer.options import Options, Remark
 from games.services.transfer.preview import preview_of
 from games.services.transfer.reading import Reading, read
@@ -73,8 +76,9 @@ def keep(source: Import, options: Options, reading: Reading) -> None:
         ImportStep(source=source, documents="\n".join(lines[first : first + archive.STEP]))
         for first in range(0, len(lines), archive.STEP)
     ]
-    with transaction.atomic():
-        if _lock(source).status != Status.DRAFT:
+    is_first = not source.reading
+    with locked(source.group_id):
+        if _reread(source).status != Status.DRAFT or (is_first and source.reading):
             return
         source.steps.all().delete()
         ImportStep.objects.bulk_create(steps)
@@ -92,11 +96,10 @@ def _not_in(group: Group, documents: Sequence[Document]) -> list[Document]:
     return [document for document in documents if document.id not in here]
 
 
-def _lock(source: Import) -> Import:
-    locked = (
-        Import.objects.select_for_update().defer("data", "preview", "options").get(pk=source.pk)
-    )
-    source.status, source.reading = locked.status, locked.reading
+def _reread(source: Import) -> Import:
+    """Its status is blank if another phone has cancelled it."""
+    stored = Import.objects.filter(pk=source.pk).values_list("status", "reading", "team_names")
+    source.status, source.reading, source.team_names = stored.first() or ("", 0, {})
     return source
 
 
@@ -107,18 +110,19 @@ def _save(source: Import, **fields: Any) -> None:
     Import.objects.filter(pk=source.pk).update(**fields)
 
 
-@transaction.atomic
 def confirm(source: Import, reading: str) -> None:
-    Group.objects.select_for_update().get(pk=source.group_id)
-    if _lock(source).status != Status.DRAFT:
-        return
-    if reading != str(source.reading) or not source.preview["can_confirm"]:
-        raise Impossible("The preview has changed. Check it, then confirm again.")
-    for other in _unfinished(source):
-        if other.changed_at > timezone.now() - _ABANDONED:
-            raise Impossible(f"{other} is still being imported or undone. Try again in a minute.")
-        _save(other, status=Status.UNDOING)
-    _save(source, status=Status.WRITING, data=b"")
+    with locked(source.group_id):
+        if _reread(source).status != Status.DRAFT:
+            return
+        if reading != str(source.reading) or not source.preview["can_confirm"]:
+            raise Impossible("The preview has changed. Check it, then confirm again.")
+        for other in _unfinished(source):
+            if other.changed_at > timezone.now() - _ABANDONED:
+                raise Impossible(
+                    f"{other} is still being imported or cancelled. Try again in a minute."
+                )
+            cancel(other)
+        _save(source, status=Status.WRITING, data=b"")
 
 
 def _unfinished(source: Import) -> list[Import]:
@@ -127,116 +131,144 @@ def _unfinished(source: Import) -> list[Import]:
 
 
 def advance(source: Import, seconds: float) -> None:
-    """Takes steps for about this long. An undone import ends with its status blank, and no row."""
+    """Takes steps for about this long. A cancelled one ends with its status blank, and no row."""
     until = time.monotonic() + seconds
-    archivist = archive.Archivist(source.group, source=source, staged=True)
     while source.status in (Status.WRITING, Status.UNDOING):
         if source.status == Status.UNDOING:
             _erase_step(source)
         elif others := _unfinished(source):
-            # What an abandoned import left behind would clash with this one's ids.
+            # Nobody else will come back to clear what an abandoned import left.
             _erase_step(others[0])
         else:
-            _write_step(source, archivist)
+            _write_step(source)
         if time.monotonic() > until:
             return
 
 
 def progress(source: Import) -> int:
-    """Matches written, or while undoing, matches erased."""
+    """Matches written, or while cancelling, matches erased."""
     there = source.matches.count()
     return max(0, source.total - there) if source.status == Status.UNDOING else there
 
 
-def _write_step(source: Import, archivist: archive.Archivist) -> None:
+def _write_step(source: Import) -> None:
     step = source.steps.order_by("pk").first()
     documents = [Document.read(line) for line in step.documents.split("\n")] if step else []
-    prepared = archivist.prepare(_placed(source.group, documents))
-    with transaction.atomic():
-        if _lock(source).status != Status.WRITING:
+    scored = [archive.score(source.group, document) for document in _placed(source, documents)]
+    with locked(source.group_id):
+        if _reread(source).status != Status.WRITING:
             return
         if step is None:
             _publish(source)
         # Whichever request deletes the step is the one to write it.
         elif step.delete()[0]:
-            archive.write(prepared)
+            archive.write(source.group, scored, source)
             _save(source)
 
 
-def _placed(group: Group, documents: Sequence[Document]) -> list[Document]:
-    """Leaves out what has arrived since the preview. A match whose place in a series is taken,
-    as by a rematch played since the export, becomes a series of its own."""
-    here = set(
-        group.matches.filter(uid__in=[each.id for each in documents]).values_list("uid", flat=True)
-    )
-    series = {each.series for each in documents}
-    taken = set(group.matches.filter(series__in=series).values_list("series", "game"))
-    placed = []
+def _placed(source: Import, documents: Sequence[Document]) -> list[Document]:
+    """Of two that claim one place in a series, the later becomes a series of its own."""
+    series = {document.series for document in documents}
+    written = source.group.matches.filter(series__in=series, source=source)
+    taken, placed = set(written.values_list("series", "game")), []
     for document in documents:
-        if document.id not in here:
-            is_taken = (document.series, document.game) in taken
-            placed.append(
-                document.model_copy(update={"series": new_key()}) if is_taken else document
-            )
-            taken.add((document.series or "", document.game))
+        is_taken = (document.series, document.game) in taken
+        placed.append(document.model_copy(update={"series": new_key()}) if is_taken else document)
+        taken.add((document.series or "", document.game))
     return placed
 
 
 def _publish(source: Import) -> None:
-    _name_teams(source)
-    _save(
-        source,
-        status=Status.DONE,
-        total=source.matches.update(staged=False, stamp=new_key()),
-        preview={},
-    )
+    with editing(source.group):
+        total = _show_matches(source)
+        source.matches.filter(staged=True).delete()
+        _save(source, status=Status.DONE, total=total, preview={}, team_names=_name_teams(source))
 
 
-def _name_teams(source: Import) -> None:
+def _show_matches(source: Import) -> int:
+    """All but those that have come into the group some other way. A match whose place in a series
+    is taken, as by a rematch played since the export, becomes a series of its own."""
+    others = source.group.matches.filter(staged=False)
+    new = source.matches.filter(~Exists(others.filter(uid=OuterRef("uid"))), staged=True)
+    in_its_place = others.filter(series=OuterRef("series"), game=OuterRef("game"))
+    for pk in list(new.filter(Exists(in_its_place)).values_list("pk", flat=True)):
+        Match.objects.filter(pk=pk).update(series=new_key(), game=1)
+    return new.update(staged=False)
+
+
+def _name_teams(source: Import) -> dict[str, str]:
     """A name that the file gives to one team, and to no other, becomes that team's name."""
     sides = Side.objects.filter(match__source=source).exclude(team=None).exclude(name="")
-    names: dict[int, set[str]] = defaultdict(set)
-    holders: dict[str, set[int]] = defaultdict(set)
-    named = source.group.teams.exclude(name="").values_list("pk", "name")
-    for team, name in [*sides.values_list("team", "name").distinct(), *named]:
-        names[team].add(name)
-        holders[name_key(name)].add(team)
-    for team, (name, *others) in names.items():
-        is_its_own = not others and len(holders[name_key(name)]) == 1
-        if is_its_own and Team.objects.filter(pk=team, name="").update(name=name):
-            groups.refresh_screens(Match.objects.filter(sides__team=team))
+    names: dict[str, set[str]] = defaultdict(set)
+    holders: dict[str, set[str]] = defaultdict(set)
+    named = [(team.key, team.name) for team in teams.known(source.group) if team.name]
+    for key, name in [*sides.values_list("team__key", "name").distinct(), *named]:
+        names[key].add(name)
+        holders[name_key(name)].add(key)
+    own_names = {
+        key: name
+        for key, (name, *others) in names.items()
+        if not others and len(holders[name_key(name)]) == 1
+    }
+    given = _give_names(source.group, own_names)
     sides.exclude(team__name="").update(name="")
+    return given
 
 
-@transaction.atomic
-def undo(source: Import) -> None:
-    """Everything goes from sight at once. A match that was changed since is moved to the deleted
-    matches instead, since the file could not bring those changes back."""
-    _lock(source)
-    source.matches.filter(version__gt=0).update(source=None, deleted=True, stamp=new_key())
-    source.steps.all().delete()
-    _save(source, status=Status.UNDOING, data=b"", total=source.matches.update(staged=True))
+def _give_names(group: Group, names: dict[str, str]) -> dict[str, str]:
+    """By each team's key. Gives back those that were taken up, by teams that had none."""
+    unnamed = group.teams.filter(name="")
+    return {key: name for key, name in names.items() if unnamed.filter(key=key).update(name=name)}
+
+
+def cancel(source: Import) -> None:
+    """For one that was never seen. Whatever was written of it is erased by `advance`."""
+    with locked(source.group_id):
+        status = _reread(source).status
+        if status in (Status.DONE, Status.UNDONE):
+            raise Impossible("It had already been imported, so it could not be cancelled.")
+        if written := source.matches.count():
+            source.steps.all().delete()
+            _save(source, status=Status.UNDOING, data=b"", total=written)
+        else:
+            Import.objects.filter(pk=source.pk).defer("data").delete()
+            source.status = ""
 
 
 def _erase_step(source: Import) -> None:
-    started = time.monotonic()
-    with transaction.atomic():
-        if pks := list(source.matches.values_list("pk", flat=True)[: archive.STEP]):
-            Match.objects.filter(pk__in=pks).delete()
-            _save(source)
-        else:
-            _forget_unseated(source.group)
-            Import.objects.filter(pk=source.pk).defer("data").delete()
-            source.status = ""
-    # Writing pauses to score its next step. Without a pause, erasing would starve other writers.
-    time.sleep(time.monotonic() - started)
+    if groups.erase_some(source.group_id, source.matches.all()):
+        _save(source)
+    else:
+        cancel(source)
 
 
-def _forget_unseated(group: Group) -> None:
-    """Removes players and teams that no match has, or could have again by an undo."""
-    lineups = Change.objects.filter(match__group=group, before__has_key="lineup").values_list(
-        "before", "after"
-    )
-    wanted = {sitting[2] for both in lineups for snapshot in both for sitting in snapshot["lineup"]}
-    group.teams.filter(sides=None).delete()
-    group.players.filter(seats=None).exclude(pk__in=wanted - {None}).delete()
+def undo(source: Import) -> None:
+    """Its matches go from sight, as they now stand, until it is restored."""
+    with editing(source.group):
+        if _reread(source).status != Status.DONE:
+            return
+        # By name, since a merge may have passed one on to another team.
+        named = source.group.teams.filter(name__in=source.team_names.values())
+        given = named.filter(key__startswith="players:")
+        taken_back = dict(given.values_list("key", "name"))
+        given.update(name="")
+        source.matches.update(staged=True)
+        _save(source, status=Status.UNDONE, team_names=taken_back)
+
+
+def restore(source: Import) -> None:
+    with editing(source.group):
+        if _reread(source).status != Status.UNDONE:
+            return
+        _show_matches(source)
+        in_use = {name_key(team.name) for team in teams.known(source.group)}
+        free = {
+            key: name for key, name in source.team_names.items() if name_key(name) not in in_use
+        }
+        _save(source, status=Status.DONE, team_names=_give_names(source.group, free))
+
+
+def rematches_left(source: Import) -> int:
+    """Games that were played here, as rematches of its own, and so are not the import's to undo."""
+    theirs = source.group.matches.shown().filter(series__in=source.matches.values("series"))
+    return theirs.filter(source=None).count()

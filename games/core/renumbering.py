@@ -1,0 +1,40 @@
+"""Taking out a hand that was entered twice, and putting in one that was missed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from games.core.deals import Deal
+from games.core.errors import Impossible
+from games.core.game import Game
+
+
+def without_hand(game: Game, position: int) -> Game:
+    if not 1 <= position <= len(game.finished_deals):
+        raise Impossible("Only a finished hand can be removed.")
+    return _followed_by(game.deals[: position - 1], game, position + 1)
+
+
+def missed_deal(game: Game, position: int) -> Deal:
+    """The blank deal for a hand that goes in at this position."""
+    if game.setup.is_result_only or not 1 <= position <= game.open_deal.position:
+        raise Impossible("A missed hand cannot go there.")
+    if game.setup.bids_itself(blank := game.blank(position)):
+        raise Impossible("The first hand bids itself, so none can go before it.")
+    return blank
+
+
+def with_hand_inserted(game: Game, deal: Deal) -> Game:
+    missed_deal(game, deal.position)
+    return _followed_by((*game.deals[: deal.position - 1], deal), game, deal.position)
+
+
+def _followed_by(earlier: Sequence[Deal], old: Game, first: int) -> Game:
+    """`old`'s deals from `first` on, after the earlier ones. The deal goes round as it then would,
+    except where someone said who dealt."""
+    game = Game(old.setup, tuple(earlier))
+    for deal in old.deals[first - 1 :]:
+        blank = game.open_deal
+        was_in_turn = deal.dealer == old.blank(deal.position).dealer
+        dealer = blank.dealer if was_in_turn else deal.dealer
+        game = game.with_deal(replace(deal, position=blank.position, dealer=dealer))
+    return game

@@ -1,0 +1,90 @@
+// A tap often changes what is under the finger: a dialog closes, a page turns, a hand ends.
+// So for a moment afterwards an unseen shield lies on that spot, and takes a double tap's second.
+const DOUBLE_TAP_MS = 400;
+const STORED_AS = "last-tap";
+// Their taps are meant to come quickly, one after another, in one place.
+const REPEATED = "#keys button";
+
+/** @typedef {{ x: number, y: number, at: number }} Tap */
+
+/** @type {HTMLElement[]} */
+let shields = [];
+/** @type {Tap | undefined} */
+let last;
+let timer = 0;
+
+function lower() {
+  for (const shield of shields) shield.remove();
+  shields = [];
+}
+
+/** @param {Tap} tap */
+function raise(tap) {
+  lower();
+  last = tap;
+  // An open dialog lies above the page and everything in it, so it needs a shield of its own.
+  shields = [...document.querySelectorAll("body, dialog")].map((parent) => {
+    const shield = Object.assign(document.createElement("div"), { className: "shield" });
+    Object.assign(shield.style, { left: `${tap.x}px`, top: `${tap.y}px` });
+    shield.addEventListener("pointerdown", holdOn);
+    return parent.appendChild(shield);
+  });
+  lowerIn(tap.at + DOUBLE_TAP_MS - Date.now());
+}
+
+/** @param {number} milliseconds */
+function lowerIn(milliseconds) {
+  clearTimeout(timer);
+  timer = setTimeout(lower, milliseconds);
+}
+
+// A finger that came down on the shield must lift from it too.
+function holdOn() {
+  lowerIn(DOUBLE_TAP_MS / 2);
+}
+
+/**
+ * @param {number} x
+ * @param {number} y
+ */
+function shieldPoint(x, y) {
+  const tap = { x, y, at: Date.now() };
+  raise(tap);
+  try {
+    sessionStorage.setItem(STORED_AS, JSON.stringify(tap));
+  } catch {
+    // Where a browser refuses storage, the shield just does not follow to the next page.
+  }
+}
+
+/** @param {DOMRect} box */
+export function shieldKey(box) {
+  shieldPoint(box.x + box.width / 2, box.y + box.height / 2);
+}
+
+// For an answer that was so slow that the finger may be on its way again.
+export function shieldAgain() {
+  if (last) shieldPoint(last.x, last.y);
+}
+
+/** @returns {Tap | null} */
+function tapOnLastPage() {
+  try {
+    return JSON.parse(sessionStorage.getItem(STORED_AS) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+addEventListener(
+  "click",
+  ({ target, detail, clientX, clientY }) => {
+    const pressed = target instanceof Element && target.closest("a, button");
+    // A click with no detail came from a keyboard.
+    if (pressed && detail && !pressed.matches(REPEATED)) shieldPoint(clientX, clientY);
+  },
+  true,
+);
+
+const carried = tapOnLastPage();
+if (carried && Math.abs(Date.now() - carried.at) < DOUBLE_TAP_MS) raise(carried);
