@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from games.core.checks import behind_leader, irregular_bids
+from games.core.checks import behind_leader, irregularities
 from games.core.deals import Deal, Slot, Who
 from games.core.game import Setup
 from games.core.hands import BLIND_NIL, Bid, Play
 from games.core.outcomes import Outcomes
-from games.core.prompts import open_slots, tricks_left, with_bid
+from games.core.prompts import open_slots, possible_counts, with_bid
 from games.core.replay import why_due, why_out
 from games.core.scoring import Score, Standing, score_side
 from games.core.voice import Voice
@@ -38,6 +38,10 @@ class Claim(NamedTuple):
     kind: ClaimKind
     side: int
     numbers: tuple[int, ...] = ()
+
+    @property
+    def names_a_bid(self) -> bool:
+        return self.kind in ("bid wins", "bid reaches", "team bid reaches")
 
 
 class Preview(NamedTuple):
@@ -76,7 +80,7 @@ def outlook(setup: Setup, standings: Sequence[Standing], deal: Deal, slot: Slot)
 
     previews = {
         count: _preview(hand, slot.who, count, winner(count))
-        for count in range(tricks_left(setup, deal, slot.who) + 1)
+        for count in possible_counts(setup, deal, slot.who)
     }
     return Outlook(tuple(_playing_claims(hand, slot.who.side, previews, is_open)), previews)
 
@@ -154,65 +158,114 @@ def _warnings(
 def _bidding_claims(
     setup: Setup, standings: Sequence[Standing], deal: Deal, who: Who
 ) -> Iterator[Claim]:
-    rules = setup.rules
-    if not deal.tricks:
-        yield from _smallest_winning_bid(setup, standings, deal, who)
+    # Once counts are in, the cards have been played: a bid is being corrected, not chosen.
+    is_choosing = not deal.tricks
+    if is_choosing and (claim := _smallest_winning_bid(setup, standings, deal, who)):
+        yield claim
     yield from _warnings(setup, standings, deal, who.side)
-    blind = [BLIND_NIL] if rules.blind_nil else []
-    blind += [Bid(rules.blind_bid_minimum, "blind")] if rules.blind_bid_minimum else []
-    behind = behind_leader(standings, who.side)
     # Where anyone may always go blind, saying so is noise.
-    if rules.blind_deficit and any(
-        not irregular_bids(rules, [bid], behind, all_in=False) for bid in blind
-    ):
+    if is_choosing and setup.rules.blind_deficit and _may_go_blind(setup, standings, deal, who):
         yield Claim("may go blind", who.side)
+
+
+def _yet_to_bid(setup: Setup, deal: Deal) -> list[Who]:
+    return [slot.who for slot in open_slots(setup, deal) if slot.asks == "bid"]
+
+
+def _can_be_regular(setup: Setup, standings: Sequence[Standing], deal: Deal, side: int) -> bool:
+    """Whether the side's bids and the table's total can keep the rules, once all bids are in."""
+    # Every rule that depends on a later bid is a minimum, so the highest bids are the best hope.
+    for who in _yet_to_bid(setup, deal):
+        deal = with_bid(deal, who, Bid(setup.tricks))
+    found = irregularities(setup.rules, standings, setup.hand(deal))
+    return not any(each.side in (side, None) for each in found)
+
+
+def _may_go_blind(setup: Setup, standings: Sequence[Standing], deal: Deal, who: Who) -> bool:
+    rules, side = setup.rules, who.side
+    # The usual answer, which spares trying every blind bid.
+    if behind_leader(standings, side) < rules.blind_deficit:
+        return False
+    bids = []
+    if rules.blind_nil:
+        bids.append((setup.partners(side)[0] if who.seat is None else who, BLIND_NIL))
+    if least := rules.blind_bid_minimum:
+        bids += [(setup.whole(side), Bid(n, "blind")) for n in range(least, setup.tricks + 1)]
+    return any(_can_be_regular(setup, standings, with_bid(deal, *bid), side) for bid in bids)
+
+
+class _Made(NamedTuple):
+    """A `deal` with a bid of `number` tried in it, and the side's score for making it exactly."""
+
+    number: int
+    deal: Deal
+    score: Score
 
 
 def _smallest_winning_bid(
     setup: Setup, standings: Sequence[Standing], deal: Deal, who: Who
-) -> Iterator[Claim]:
+) -> Claim | None:
     """The least regular number that wins if the side takes exactly its contract.
 
-    While other sides have yet to bid, all that is certain is that it reaches the target.
+    While others have yet to bid, all that is certain is that it reaches the target.
     """
+    side = who.side
+    waiting = _yet_to_bid(setup, with_bid(deal, who, Bid(1)))
+    partners = [other for other in waiting if other.side == side]
+    made = list(_made_exactly(setup, standings, deal, who, partners))
+    if not waiting and (winning := _first_to_win(setup, standings, side, made)):
+        return Claim("bid wins", side, (winning.number,))
+    if standings[side].score >= (setup.rules.target or 0):
+        return None
+    for each in made:
+        if why_due(setup.rules, setup.number(deal), each.score) == "target":
+            if partners:
+                return Claim("team bid reaches", side, (each.score.taken,))
+            return Claim("bid reaches", side, (each.number,))
+    return None
+
+
+def _made_exactly(
+    setup: Setup, standings: Sequence[Standing], deal: Deal, who: Who, partners: Sequence[Who]
+) -> Iterator[_Made]:
+    """Each number worth advising, from the lowest. `partners` have yet to bid."""
     rules, side = setup.rules, who.side
-    waiting = [
-        slot.who for slot in open_slots(setup, with_bid(deal, who, Bid(1))) if slot.asks == "bid"
-    ]
-    for_team = any(other.side == side for other in waiting)
-    if for_team:
-        who = setup.whole(side)
-    if any(bid.is_nil(rules) for other, bid in deal.bids.items() if other.side == side):
-        return
-    reaches, hand, others_can_end = None, None, False
-    least = max(1, setup.play(deal, side).contract) if for_team else 1
-    for number in range(least, setup.tricks + 1):
+    # With partners on their lowest number, `who` runs through every contract the team can bid.
+    lowest = max(rules.player_minimum, 0 if rules.nil is None else 1)
+    for partner in partners:
+        deal = with_bid(deal, partner, Bid(lowest))
+    for number in range(lowest, setup.tricks + 1):
         tried = with_bid(deal, who, Bid(number))
         play = setup.play(tried, side)
-        if play.contract > setup.tricks:
-            break
-        if irregular_bids(rules, play.bids, 0):
+        # A nil's result does not follow from the contract's, so nothing can be promised beside one.
+        if any(bid.is_nil(rules) for bid in play.bids) or not 0 < play.contract <= setup.tricks:
             continue
         score = _score(setup, standings[side], play._replace(tricks=(play.contract,)))
         # Where a Boston always wins, it would be the answer in every hand, and so tells nothing.
         if score.was_set or why_due(rules, setup.number(deal), score) == "boston":
             continue
-        if not waiting:
-            # The other sides' options do not depend on this side's bid, so they are scored once.
-            if hand is None:
-                hand = Outcomes(setup, standings, tried)
-                others_can_end = hand.can_end(apart_from=side)
-            own = {play.contract: [score]}
-            is_due = others_can_end or why_due(rules, hand.number, score)
-            if is_due and side == hand.sure_winner(
-                [own if each == side else hand.options(each) for each in hand.sides]
-            ):
-                yield Claim("bid wins", side, (number,))
-                return
-        if reaches is None and why_due(rules, setup.number(deal), score) == "target":
-            reaches = number
-    if reaches is not None and standings[side].score < (rules.target or 0):
-        yield Claim("team bid reaches" if for_team else "bid reaches", side, (reaches,))
+        if _can_be_regular(setup, standings, tried, side):
+            yield _Made(number, tried, score)
+
+
+def _first_to_win(
+    setup: Setup, standings: Sequence[Standing], side: int, made: Sequence[_Made]
+) -> _Made | None:
+    """The first that wins the match however the other sides share the remaining tricks."""
+    if not made:
+        return None
+    # The other sides' options do not depend on this side's bid, so they are scored once.
+    hand = Outcomes(setup, standings, made[0].deal)
+    others_can_end = hand.can_end(apart_from=side)
+
+    def wins(score: Score) -> bool:
+        if not (others_can_end or why_due(setup.rules, hand.number, score)):
+            return False
+        own = {score.taken: [score]}
+        options = [own if each == side else hand.options(each) for each in hand.sides]
+        return hand.sure_winner(options) == side
+
+    return next((each for each in made if wins(each.score)), None)
 
 
 def say(claim: Claim, setup: Setup, voice: Voice, most: int) -> str:

@@ -77,6 +77,22 @@ def tricks_left(setup: Setup, deal: Deal, who: Who) -> int:
     return setup.tricks - sum(count for other, count in deal.tricks.items() if other != who)
 
 
+def possible_counts(setup: Setup, deal: Deal, who: Who) -> range:
+    """What `who` can have taken. It is one number when every other count is in.
+
+    `enter` never leaves a deal so, but an import, a change of rules or an older release can.
+    """
+    most = tricks_left(setup, deal, who)
+    is_last = all(slot.who == who for slot in open_slots(setup, deal))
+    return range(most if is_last else 0, most + 1)
+
+
+def can_rebid(setup: Setup, deal: Deal, who: Who) -> bool:
+    """Mid-count, one partner's bid cannot replace the team's: the other's would be missing."""
+    is_counting = bool(deal.tricks) and not setup.is_finished(deal)
+    return not (is_counting and who.seat is not None and Who(who.side) in deal.bids)
+
+
 def spelled(setup: Setup, slot: Slot, value: str) -> str:
     """The one spelling of a key's value, so that equal entries compare equal."""
     if slot.asks == "took":
@@ -109,16 +125,15 @@ def enter(setup: Setup, deal: Deal, slot: Slot, value: str) -> Deal:
     who = slot.who
     check_who(setup, who)
     if slot.asks == "bid":
-        deal = with_bid(deal, who, Bid.parse(spelled(setup, slot, value)))
-        if deal.tricks and open_slots(setup, deal)[0].asks == "bid":
+        if not can_rebid(setup, deal, who):
             raise Impossible("Counts are already in. Undo them to change how this team bid.")
+        deal = with_bid(deal, who, Bid.parse(spelled(setup, slot, value)))
         deal = _recounting(setup, deal, who.side)
     else:
         if slot not in slots(setup, deal):
             raise Impossible("This hand needs a different count: its bids have changed.")
-        deal = _with_worked_out(
-            setup, replace(deal, tricks={**deal.tricks, who: parse_count(value)})
-        )
+        deal = replace(deal, tricks={**deal.tricks, who: parse_count(value)})
+    deal = worked_out(setup, deal)
     check_deal(setup, deal)
     return deal
 
@@ -130,7 +145,8 @@ def _recounting(setup: Setup, deal: Deal, side: int) -> Deal:
     return deal if wanted >= set(deal.tricks) else others
 
 
-def _with_worked_out(setup: Setup, deal: Deal) -> Deal:
+def worked_out(setup: Setup, deal: Deal) -> Deal:
+    """With every count that the others give. A bid can settle one too, by taking a nil away."""
     unknown = [slot.who for slot in open_slots(setup, deal) if slot.asks == "took"]
     left = setup.tricks - sum(deal.tricks.values())
     if left == 0 or (left > 0 and len(unknown) == 1):

@@ -7,7 +7,7 @@ from games.core.checks import Flaw, irregular_bids
 from games.core.deals import Deal, Slot, Who
 from games.core.game import Setup
 from games.core.hands import BLIND_NIL, NIL, Bid
-from games.core.prompts import with_bid
+from games.core.prompts import can_rebid, with_bid
 from games.core.rules import Rules
 
 _MOST_COLUMNS = 6
@@ -53,8 +53,8 @@ def shape(setup: Setup) -> Shape:
     return Shape(cells, rows, -(-cells // rows))
 
 
-def count_keys(setup: Setup, most: int) -> list[Key | None]:
-    return [Key(str(n), str(n)) if n <= most else None for n in range(shape(setup).cells)]
+def count_keys(setup: Setup, most: int, *, least: int = 0) -> list[Key | None]:
+    return [Key(str(n), str(n)) if least <= n <= most else None for n in range(shape(setup).cells)]
 
 
 def bid_keys(setup: Setup, deal: Deal, ask: Ask, *, plain: bool = False) -> list[Key | None]:
@@ -70,12 +70,13 @@ def bid_keys(setup: Setup, deal: Deal, ask: Ask, *, plain: bool = False) -> list
     first = next(
         seat for seat in setup.left_of(deal.dealer) if setup.table.side_of(seat) == who.side
     )
-    apart = str(Ask(Slot("bid", Who(who.side, first))))
+    partner = Who(who.side, first)
 
-    def nil_key(label: str, bid: Bid) -> Key:
-        if who.seat is None:
-            return Key(f"{label}…", ask=apart, style="word")
-        return Key(label, str(bid), style="word")
+    def nil_key(label: str, bid: Bid) -> Key | None:
+        if who.seat is not None:
+            return Key(label, str(bid), style="word")
+        apart = Key(f"{label}…", ask=str(Ask(Slot("bid", partner))), style="word")
+        return apart if can_rebid(setup, deal, partner) else None
 
     keys: list[Key | None] = [Key("0", "0") if rules.nil is None else nil_key("Nil", NIL)]
     keys += [Key(str(n), str(n)) for n in numbers]

@@ -1,5 +1,6 @@
 """The keypad with its seats and prompt, for the hand in play."""
 
+import logging
 from typing import NamedTuple
 
 from games.core import outlook
@@ -7,13 +8,15 @@ from games.core.checks import Flaw, behind_leader, check_who
 from games.core.deals import Deal, Slot, Who
 from games.core.errors import Impossible
 from games.core.game import Setup
-from games.core.prompts import displaced, open_slots, slots, tricks_left
+from games.core.prompts import can_rebid, displaced, open_slots, possible_counts, slots
 from games.core.voice import bid_title, signed
 from games.screens import keys
 from games.screens.keys import Ask, Key
 from games.services.scoring import Scorecard
 
 _MOST_CLAIMS = 2
+
+logger = logging.getLogger(__name__)
 
 
 class Chip(NamedTuple):
@@ -41,6 +44,14 @@ class Pad(NamedTuple):
     under_minimum: str
 
 
+class _Advice(NamedTuple):
+    hint: str
+    previews: dict[int, outlook.Preview]
+
+
+_NO_ADVICE = _Advice("", {})
+
+
 def chosen_ask(setup: Setup, deal: Deal, text: str) -> Ask | None:
     """What the scorer turned to, if it still makes sense in this deal."""
     try:
@@ -51,8 +62,10 @@ def chosen_ask(setup: Setup, deal: Deal, text: str) -> Ask | None:
     if ask.slot.asks == "took":
         due = open_slots(setup, deal)
         return ask if ask.slot in due and due[0].asks == "took" else None
+    if setup.bids_itself(deal) or not can_rebid(setup, deal, ask.slot.who):
+        return None
     can_be_blind = setup.rules.blind_bid_minimum and ask.slot.who == setup.whole(ask.slot.who.side)
-    return None if setup.bids_itself(deal) or (ask.blind and not can_be_blind) else ask
+    return None if ask.blind and not can_be_blind else ask
 
 
 def pad(card: Scorecard, chosen: Ask | None, *, looks_ahead: bool) -> Pad:
@@ -61,17 +74,15 @@ def pad(card: Scorecard, chosen: Ask | None, *, looks_ahead: bool) -> Pad:
     due = open_slots(setup, deal)
     ask = chosen or Ask(due[0])
     slot = ask.slot
-    most = tricks_left(setup, deal, slot.who)
-
-    ahead = outlook.Outlook((), {})
-    if looks_ahead:
-        ahead = outlook.outlook(setup, card.sheet.standings, deal, slot)
-    hint = " · ".join(outlook.say(each, setup, voice, most) for each in ahead.claims[:_MOST_CLAIMS])
+    hint, previews = _advice(card, ask) if looks_ahead else _NO_ADVICE
 
     skip = ""
     if slot.asks == "took":
-        offered = [key and _previewed(key, ahead) for key in keys.count_keys(setup, most)]
-        skip = str(Ask(due[(due.index(slot) + 1) % len(due)]))
+        counts = possible_counts(setup, deal, slot.who)
+        plain = keys.count_keys(setup, counts[-1], least=counts[0])
+        offered = [key and _previewed(key, previews) for key in plain]
+        if len(due) > 1:
+            skip = str(Ask(due[(due.index(slot) + 1) % len(due)]))
     else:
         flaws = keys.flaws(
             setup, deal, slot.who, behind_leader(card.sheet.standings, slot.who.side)
@@ -99,6 +110,21 @@ def pad(card: Scorecard, chosen: Ask | None, *, looks_ahead: bool) -> Pad:
     )
 
 
+def _advice(card: Scorecard, ask: Ask) -> _Advice:
+    """A table can do without advice but not without its keypad, so no fault here may escape."""
+    setup, deal, voice = card.setup, card.game.open_deal, card.voice.brief()
+    try:
+        ahead = outlook.outlook(setup, card.sheet.standings, deal, ask.slot)
+        # A number is advised as an ordinary bid. Bid blind, it has another price and minimum.
+        claims = [each for each in ahead.claims if not (ask.blind and each.names_a_bid)]
+        most = max(ahead.previews, default=0)
+        said = [outlook.say(each, setup, voice, most) for each in claims[:_MOST_CLAIMS]]
+    except Exception:
+        logger.exception("No outlook for match %s, asking %s of %r", card.match.pk, ask.slot, deal)
+        return _NO_ADVICE
+    return _Advice(" · ".join(said), ahead.previews)
+
+
 def _status(setup: Setup, deal: Deal, slot: Slot, bid: int) -> str:
     status = "No bids this hand" if setup.bids_itself(deal) else f"{bid} of {setup.tricks} bid"
     if slot.asks == "took" and (own := deal.bids.get(slot.who)) and own.is_nil(setup.rules):
@@ -108,13 +134,13 @@ def _status(setup: Setup, deal: Deal, slot: Slot, bid: int) -> str:
     return status
 
 
-def _previewed(key: Key, ahead: outlook.Outlook) -> Key:
-    if (preview := ahead.previews.get(int(key.value))) is None:
+def _previewed(key: Key, previews: dict[int, outlook.Preview]) -> Key:
+    if (preview := previews.get(int(key.value))) is None:
         return key
     end = "wins" if preview.wins else "loses" if preview.loses else ""
     points, word = preview.points, end
     # One kind of number on all of a nil bidder's keys, though a few could show the whole hand's.
-    if preview.nil is not None and any(each.points is None for each in ahead.previews.values()):
+    if preview.nil is not None and any(each.points is None for each in previews.values()):
         points, word = (None, end) if end else (preview.nil, "nil")
     note = f"{'' if points is None else signed(points)} {word}".strip()
     return key._replace(note=note, style=end or ("lost" if (points or 0) < 0 else ""))

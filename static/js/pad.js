@@ -3,6 +3,7 @@ import { bidsItself, isNil, leftOf, openSlots, parts, slots, sum } from "./promp
 
 const $ = (id) => document.getElementById(id);
 const title = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+const isCounting = (deal) => Object.keys(deal.entries).some((slot) => slot.startsWith("took"));
 
 export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -32,10 +33,11 @@ function bidKeys(plan, deal, { slot, mode }) {
     return keys;
   }
   const first = leftOf(plan, deal.dealer).find((each) => each % plan.sides === Number(side));
-  const nil = (value) =>
-    seat === undefined
-      ? { label: `${title(value)}…`, ask: `bid.${side}.${first}//`, style: "word" }
-      : { label: title(value), value, style: "word" };
+  const canSplit = !(`bid.${side}` in deal.entries && isCounting(deal));
+  const nil = (value) => {
+    if (seat !== undefined) return { label: title(value), value, style: "word" };
+    return canSplit ? { label: `${title(value)}…`, ask: `bid.${side}.${first}//`, style: "word" } : null;
+  };
   const keys = [plan.nil ? nil("nil") : { label: "0", value: "0" }, ...numbers.map((label) => ({ label, value: label }))];
   if (plan.blindNil) keys.push(nil("blind nil"));
   if (plan.blindNumber) keys.push({ label: "Blind…", ask: `${plan.solo ? slot : `bid.${side}`}/blind/`, style: "word" });
@@ -93,8 +95,7 @@ function drawChips(plan, deal, asked) {
 function status(plan, deal, { asks, who }) {
   const own = deal.entries[`bid.${who}`];
   const bid = bidsItself(plan, deal) ? "No bids this hand" : `${sum(deal, "bid")} of ${plan.tricks} bid`;
-  const counting = Object.keys(deal.entries).some((slot) => slot.startsWith("took"));
-  const left = counting ? ` · ${plan.tricks - sum(deal, "took")} left` : "";
+  const left = isCounting(deal) ? ` · ${plan.tricks - sum(deal, "took")} left` : "";
   return (asks === "took" && isNil(plan, own) ? `Bid ${own}` : bid) + left;
 }
 
@@ -116,7 +117,9 @@ export function drawPad(plan, table, chosen) {
   const isThisDeal = deal.position === plan.deal.position && deal.redeals === plan.deal.redeals;
   const flaws = slot.asks === "bid" ? (isThisDeal ? plan.flaws : plan.freshFlaws)[slot.who] : {};
   const most = plan.tricks - sum(deal, "took");
-  const counts = () => Array.from({ length: most + 1 }, (_, count) => ({ label: `${count}`, value: `${count}` }));
+  const due = openSlots(plan, deal);
+  const least = due.length === 1 ? most : 0;
+  const counts = () => Array.from({ length: most + 1 }, (_, count) => count >= least && { label: `${count}`, value: `${count}` });
   drawKeys(slot.asks === "bid" ? bidKeys(plan, deal, ask).map((key) => doubted(key, ask, flaws)) : counts(), plan, waits);
   $("keypad").classList.toggle("bid", slot.asks === "bid");
   $("keypad").classList.toggle("took", slot.asks === "took");
@@ -127,8 +130,7 @@ export function drawPad(plan, table, chosen) {
   $("prompt").textContent = waits ? "Waiting for the server…" : prompt;
   $("status").textContent = status(plan, deal, slot);
   $("hint").textContent = flaws[ask.armed] ? title(`${flaws[ask.armed][1]}: tap it again to allow it`) : "";
-  const due = openSlots(plan, deal);
-  Object.assign($("skip"), { hidden: slot.asks === "bid", value: `${due[(due.indexOf(ask.slot) + 1) % due.length]}//` });
+  Object.assign($("skip"), { hidden: slot.asks === "bid" || due.length === 1, value: `${due[(due.indexOf(ask.slot) + 1) % due.length]}//` });
   $("back").hidden = slot.asks !== "bid" || ask.slot === due[0];
   const heading = $("heading").firstElementChild;
   heading.textContent = heading.textContent.replace(/^[^/]*/, `Hand ${plan.handsBefore + deal.position}`);

@@ -63,9 +63,9 @@ export function enter(plan, deal, slot, value) {
     const counts = entered(after, "took", side);
     const others = { ...after, entries: { ...after.entries } };
     for (const count of counts) delete others.entries[count];
-    return counts.every((count) => slots(plan, others).includes(count)) ? after : others;
+    if (!counts.every((count) => slots(plan, others).includes(count))) after.entries = others.entries;
   }
-  const unknown = openSlots(plan, after);
+  const unknown = openSlots(plan, after).filter((each) => parts(each).asks === "took");
   const left = plan.tricks - sum(after, "took");
   if (left === 0 || unknown.length === 1) for (const each of unknown) after.entries[each] = String(left);
   return after;

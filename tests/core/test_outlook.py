@@ -1,7 +1,7 @@
 """The outlook's claims, against replaying the whole match for every way the hand can come out."""
 
 from dataclasses import replace
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 
 import pytest
 from hypothesis import given, settings
@@ -29,6 +29,7 @@ def said(*values, **fields):
 
 
 NEARLY = {"score": 459, "bags": 9}
+CLEAN = "and make it with no bags"
 
 
 @pytest.mark.parametrize(
@@ -54,6 +55,28 @@ NEARLY = {"score": 459, "bags": 9}
         ([], {"preset": "cookout", "starts": [{"sets": 2}]}, ["one more set and you are out"]),
         ([], {"starts": [0, 100]}, ["you may go blind"]),
         ([], {"starts": [0, 99]}, []),
+        # 4 and 5 would reach 500 too, but a table of 9 or 10 is dealt again.
+        ([5], {"preset": "cookout", "starts": [200, 460]}, [f"bid 6 {CLEAN} to win"]),
+        ([7], {"preset": "cookout", "starts": [200, 460]}, [f"bid 4 {CLEAN} to win"]),
+        ([], {"preset": "cookout", "starts": [490, 400]}, [f"bid 4 {CLEAN} to reach 500"]),
+        ([3, 2, 3], {"starts": [100, 470], "table_minimum": 11}, [f"bid 3 {CLEAN} to win"]),
+        ([3, 2, 3], {"starts": [100, 470], "board": 5}, [f"bid 3 {CLEAN} to win"]),
+        ([3, 2, 3], {"starts": [100, 470], "player_minimum": 2}, [f"bid 2 {CLEAN} to win"]),
+        # Each partner must bid 2; and where 0 means nil, 1.
+        ([], {"starts": [490], "player_minimum": 2}, [f"bid 4 together {CLEAN} to reach 500"]),
+        ([], {"starts": [490]}, [f"bid 2 together {CLEAN} to reach 500"]),
+        ([], {"starts": [490], "preset": "plain"}, [f"bid 1 together {CLEAN} to reach 500"]),
+        # The only blind bid is a nil, which would leave the side or the table under its minimum.
+        ([], {"starts": [0, 100], "table": "2x1", "board": 4}, []),
+        ([3, 3], {"starts": [0, 100], "board": 4}, []),
+        ([3, 3, 3], {"starts": [100, 0], "table_minimum": 11}, []),
+        ([], {"starts": [0, 100], "table": "6x1", "blind_nil": None, "blind_bid_minimum": 9}, []),
+        # A blind 2 is under the lowest bid, but a blind 3 is not.
+        (
+            [],
+            {"starts": [0, 100], "blind_nil": None, "blind_bid_minimum": 2, "player_minimum": 3},
+            ["you may go blind"],
+        ),
     ],
 )
 def test_what_is_said(values, fields, sentences):
@@ -70,6 +93,17 @@ def every_ending(setup, deal):
         yield tricks, replay(Game(setup, (replace(deal, tricks=tricks),)))
 
 
+MINIMUMS = st.fixed_dictionaries(
+    {},
+    optional={
+        "table_minimum": st.sampled_from([7, 11]),
+        "player_minimum": st.sampled_from([1, 3]),
+        "board": st.sampled_from([2, 5]),
+        "blind_bid_minimum": st.sampled_from([2, 9]),
+    },
+)
+
+
 @st.composite
 def positions(draw):
     written = draw(documents(most_hands=0))
@@ -78,6 +112,7 @@ def positions(draw):
             "score": draw(st.integers(40, 499)),
             "bags": draw(st.sampled_from([0, 2, 9])),
         }
+    written["rules"] |= draw(MINIMUMS)
     setup = read(written | {"tricks_by": draw(st.sampled_from(["side", "player"]))}).setup
     deal = replace(Game(setup).open_deal, dealer=draw(st.sampled_from(setup.seating)))
     bidders = sum(slot.asks == "bid" for slot in slots(setup, deal))
@@ -112,6 +147,32 @@ def test_every_claim_holds_under_brute_force(position):
         CHECKS[claim.kind](setup, deal, who, claim, endings)
 
 
+@st.composite
+def closing_bids(draw):
+    """A side near the target or far behind it, with a bid to choose, under awkward minimums."""
+    table = draw(st.sampled_from(["2x2", "2x2", "2x1", "3x2", "2x3"]))
+    setup = game(
+        table=table,
+        preset=draw(st.sampled_from(["classic", "plain", "cookout"])),
+        starts=[draw(st.sampled_from([200, 440, 460, 490])) for _ in range(int(table[0]))],
+        **draw(MINIMUMS),
+    ).setup
+    deal = Game(setup).open_deal
+    bidders = [slot for slot in draw(st.permutations(slots(setup, deal))) if slot.asks == "bid"]
+    for slot in bidders[draw(st.sampled_from([1, 1, 2, 4])) :]:
+        deal = enter(setup, deal, slot, str(draw(st.integers(1, 5))))
+    return setup, deal
+
+
+@settings(max_examples=150)
+@given(closing_bids())
+def test_every_bid_advised_is_regular_and_the_least_that_will_do(position):
+    setup, deal = position
+    slot = open_slots(setup, deal)[0]
+    for claim in outlook(setup, setup.starts, deal, slot).claims:
+        CHECKS[claim.kind](setup, deal, slot.who, claim, [])
+
+
 def check_counts_win(setup, deal, who, claim, endings):
     not_sure = {tricks[who] for tricks, sheet in endings if sheet.winner != who.side}
     assert set(claim.numbers) == {tricks[who] for tricks, _ in endings} - not_sure
@@ -129,22 +190,42 @@ def with_other_bids(setup, deal, number=2):
     return deal
 
 
-def made_exactly(setup, deal, who, number):
-    tried = with_other_bids(setup, with_bid(deal, who, Bid(number)))
-    contract = setup.play(tried, who.side).contract
-    return [
-        sheet
-        for _, sheet in every_ending(setup, tried)
-        if scores(sheet, who.side).taken == contract
-    ]
+def is_regular(setup, deal, side):
+    """Whether the ledger would mark neither this side's bids nor the table's total."""
+    _, sheet = next(every_ending(setup, replace(deal, tricks={})))
+    return not any(marked in (side, None) for marked, _ in sheet.rows[0].irregular)
+
+
+def ways_to_bid(setup, deal, who, claim, number):
+    """Each regular deal in which the number is bid, with later sides bidding all that they can."""
+    bidders = [who]
+    if claim.kind == "team bid reaches":
+        bidders = [each for each in setup.partners(who.side) if each not in deal.bids]
+    for numbers in product(range(number + 1), repeat=len(bidders)):
+        tried = replace(
+            deal, bids={**deal.bids, **dict(zip(bidders, map(Bid, numbers), strict=True))}
+        )
+        play = setup.play(tried, who.side)
+        called = play.contract if claim.kind == "team bid reaches" else numbers[0]
+        if called == number and not any(bid.is_nil(setup.rules) for bid in play.bids):
+            tried = with_other_bids(setup, tried, setup.tricks)
+            if 0 < play.contract <= setup.tricks and is_regular(setup, tried, who.side):
+                yield tried
 
 
 def check_smallest(setup, deal, who, claim, holds):
-    assert all(map(holds, made_exactly(setup, deal, who, claim.numbers[0])))
-    for smaller in range(1, claim.numbers[0]):
-        sheets = made_exactly(setup, deal, who, smaller)
-        irregular = any(side == who.side for side, _ in sheets[0].rows[0].irregular)
-        assert irregular or not all(map(holds, sheets))
+    def will_do(number):
+        if (tried := next(ways_to_bid(setup, deal, who, claim, number), None)) is None:
+            return False
+        contract = setup.play(tried, who.side).contract
+        return all(
+            holds(sheet)
+            for _, sheet in every_ending(setup, tried)
+            if scores(sheet, who.side).taken == contract
+        )
+
+    assert will_do(claim.numbers[0])
+    assert not any(map(will_do, range(claim.numbers[0])))
 
 
 def check_bid_wins(setup, deal, who, claim, endings):
@@ -157,7 +238,6 @@ def is_out(sheet, side):
 
 
 def check_reaches(setup, deal, who, claim, endings):
-    who = setup.whole(who.side) if claim.kind == "team bid reaches" else who
     check_smallest(
         setup,
         deal,
@@ -182,14 +262,13 @@ def check_set_is_out(setup, deal, who, claim, endings):
 
 
 def check_may_go_blind(setup, deal, who, claim, endings):
-    blind = (
-        (setup.partners(who.side)[0], BLIND_NIL)
-        if setup.rules.blind_nil
-        else (setup.whole(who.side), Bid(6, "blind"))
-    )
-    tried = with_other_bids(setup, with_bid(deal, *blind), 4)
-    _, sheet = next(every_ending(setup, replace(tried, tricks={})))
-    assert not any("blind" in reason for _, reason in sheet.rows[0].irregular)
+    rules, bids = setup.rules, []
+    if rules.blind_nil:
+        bids.append((setup.partners(who.side)[0] if who.seat is None else who, BLIND_NIL))
+    if rules.blind_bid_minimum:
+        bids += [(setup.whole(who.side), Bid(n, "blind")) for n in range(1, setup.tricks + 1)]
+    tried = (with_other_bids(setup, with_bid(deal, *bid), setup.tricks) for bid in bids)
+    assert any(is_regular(setup, each, who.side) for each in tried)
 
 
 def check_count_costs(setup, deal, who, claim, endings):

@@ -95,3 +95,28 @@ def test_a_nil_corrected_mid_hand_goes_back_to_the_teams_count():
         deal = enter(setup, deal, open_slots(setup, deal)[0], value)
     deal = enter(setup, deal, Slot.parse("bid.0.0"), "2")
     assert (deal.tricks, str(open_slots(setup, deal)[0])) == ({}, "took.0")
+
+
+def entered(*entries, **fields):
+    setup = game(**fields).setup
+    deal = Deal(1, setup.table.seats - 1)
+    for entry in entries:
+        slot, value = entry.split("=")
+        deal = enter(setup, deal, Slot.parse(slot), value)
+    return deal
+
+
+def test_a_nil_taken_away_works_out_the_last_count():
+    deal = entered("bid.0.0=3", "bid.1.1=nil", "bid.0.2=4", "bid.1.3=4", "took.0=8", "bid.1.1=1")
+    assert deal.tricks == {Who(0): 8, Who(1): 5}
+
+
+def test_so_does_a_team_bid_that_replaces_a_nil():
+    bids = ("bid.0=3", "bid.1.1=nil", "bid.1.3=2", "bid.1.5=2")
+    deal = entered(*bids, "took.1.1=1", "took.0=5", "bid.1=4", table="2x3")
+    assert deal.tricks == {Who(0): 5, Who(1): 3}
+
+
+def test_a_teams_bid_cannot_be_split_once_counts_are_in():
+    with pytest.raises(Impossible, match="Counts are already in"):
+        entered("bid.0=3", "bid.1=2", "bid.2=2", "took.0=3", "bid.1.1=nil", table="3x2")
