@@ -42,7 +42,9 @@ def deck(setup: Setup) -> str:
     table = setup.table
     if setup.tricks == table.tricks:
         return table.deck
-    return f"Make up a deck of {setup.tricks * table.seats} cards."
+    # Two players discard a card for each one that they keep.
+    hands = 4 if table.seats == 2 else table.seats
+    return f"Make up a deck of {setup.tricks * hands} cards."
 
 
 def _deal(setup: Setup) -> Iterator[str]:
@@ -55,11 +57,16 @@ def _deal(setup: Setup) -> Iterator[str]:
     yield "The deal moves clockwise. The player on the dealer’s left bids first and leads."
 
 
+def _has_nils(rules: Rules) -> bool:
+    return rules.nil is not None or rules.blind_nil is not None
+
+
 def _winning(rules: Rules, setup: Setup) -> Iterator[str]:
     if rules.target is not None:
         yield f"The first to {rules.target} wins. If several get there together, the highest wins."
     if rules.hand_limit is not None:
-        yield f"The match ends after {count_of(rules.hand_limit, 'hand')}; the highest total wins."
+        hands = count_of(rules.hand_limit, "hand") + (" at most" if rules.target else "")
+        yield f"The match ends after {hands}; the highest total wins."
     if rules.boston_wins:
         yield f"Bidding and taking all {setup.tricks} {{trick}}s, a Boston, wins the match at once."
     outs = [
@@ -71,12 +78,18 @@ def _winning(rules: Rules, setup: Setup) -> Iterator[str]:
     ]
     if ways := [each for each in outs if isinstance(each, str)]:
         yield f"A side that {', or '.join(ways)} is out, and has lost."
-        if setup.table.sides > 2:
-            yield "One side going out ends the match for all: the highest of the others wins."
+        if setup.table.sides == 2:
+            yield "If both are out together, the higher total wins."
+        else:
+            yield (
+                "One side going out ends the match for all: the highest of the others wins. "
+                "If all are out together, the highest total wins."
+            )
+    if not (rules.target or rules.hand_limit):
+        until = "a side is out or you" if ways else "you"
+        yield f"There is no target: play until {until} choose to end the match."
     if ways or rules.target or rules.hand_limit:
         yield "With a tie for first place, play goes on."
-    else:
-        yield "There is no target: play until you choose to end the match."
 
 
 def _bidding(rules: Rules, setup: Setup) -> Iterator[str]:
@@ -89,9 +102,11 @@ def _bidding(rules: Rules, setup: Setup) -> Iterator[str]:
     if rules.first_hand_bids_itself:
         yield "The first hand bids itself: no bids, 10 a {trick}, no {bag}s and no sets."
     if rules.player_minimum:
-        yield f"The lowest bid is {rules.player_minimum}."
+        but_nil = ", apart from a nil" if _has_nils(rules) else ""
+        yield f"The lowest bid is {rules.player_minimum}{but_nil}."
     if rules.board:
-        yield f"The board is {rules.board}: no side’s contract may be lower."
+        with_nil = ", even with a nil" if _has_nils(rules) else ""
+        yield f"The board is {rules.board}: no side’s contract may be lower{with_nil}."
     if rules.table_minimum:
         yield f"If the whole table bids under {rules.table_minimum}, deal again."
     if rules.blind_bid_minimum is not None:
@@ -102,7 +117,7 @@ def _bidding(rules: Rules, setup: Setup) -> Iterator[str]:
             f"Made, it wins 20 a {{trick}}; missed, it costs {missed}."
         )
     if rules.blind_deficit and (rules.blind_nil or rules.blind_bid_minimum):
-        yield f"To bid anything blind, a side must trail the leader by {rules.blind_deficit}."
+        yield f"To bid anything blind, trail the leader by {rules.blind_deficit} or more."
 
 
 def _scoring(rules: Rules, setup: Setup) -> Iterator[str]:
@@ -112,27 +127,39 @@ def _scoring(rules: Rules, setup: Setup) -> Iterator[str]:
         "none": "and score nothing",
     }[rules.set_penalty]
     yield f"Make your contract to win 10 a {{trick}} bid. Take fewer and you are set, {cost}."
-    if rules.ten_bid_points is not None:
-        loses = "" if rules.ten_bid_penalty is None else f", or loses {rules.ten_bid_penalty}"
-        yield f"A contract of 10 or more wins {rules.ten_bid_points}{loses}."
-    if rules.boston_points is not None:
-        yield f"Bidding and taking all {setup.tricks}, a Boston, wins {rules.boston_points}."
+    yield from _big_bids(rules, setup)
     worth = signed(rules.overtrick_points) if rules.overtrick_points else "nothing"
     yield f"Each {{trick}} over the contract is a {{bag}}, and scores {worth}."
-    if rules.bag_limit is not None and rules.bag_penalty:
-        every = (
-            "Each {bag} costs" if rules.bag_limit == 1 else f"Every {rules.bag_limit} {{bag}}s cost"
-        )
-        yield f"{every} {rules.bag_penalty}; the rest carry over."
-    lost = "3 of its {trick}s" if rules.renege == "three_tricks" else "its contract"
-    nils = ", and any nil" if rules.nil or rules.blind_nil else ""
-    yield f"A side that reneges, by not following suit when it could, loses {lost}{nils}."
+    if rules.bag_limit == 1 and rules.bag_penalty:
+        yield f"Each {{bag}} also costs {rules.bag_penalty}."
+    elif rules.bag_limit and rules.bag_penalty:
+        yield f"Every {rules.bag_limit} {{bag}}s cost {rules.bag_penalty}; the rest carry over."
+    lost = "3 {trick}s toward its contract" if rules.renege == "three_tricks" else "its contract"
+    nils = ", and any nil" if _has_nils(rules) else ""
+    yield (
+        f"Each renege, not following suit when you could, costs the side {lost}{nils}. "
+        "It keeps its {bag}s."
+    )
+
+
+def _big_bids(rules: Rules, setup: Setup) -> Iterator[str]:
+    """In rising order of precedence: each price replaces those before it."""
+    priced = []
+    if rules.ten_bid_points is not None:
+        priced.append("10 or more")
+        loses = "" if rules.ten_bid_penalty is None else f", or loses {rules.ten_bid_penalty}"
+        yield f"A contract of 10 or more instead wins {rules.ten_bid_points}{loses}."
+    if rules.boston_points is not None:
+        priced.append("a Boston")
+        yield f"A Boston, all {setup.tricks} bid and taken, instead wins {rules.boston_points}."
+    if priced and rules.blind_bid_minimum is not None:
+        yield f"A blind bid is priced as blind, even if it is {', or '.join(priced)}."
 
 
 FAILED_NIL = {
     "bags": "are {bag}s, and score like any other",
     "bags_no_points": "are {bag}s that score nothing",
-    "helps": "count toward the partner’s bid",
+    "helps": "count toward the team’s contract",
     "ignored": "count for nothing",
 }
 
@@ -141,10 +168,17 @@ def _nil(rules: Rules, setup: Setup) -> Iterator[str]:
     if rules.nil is not None:
         yield f"Nil is a bid to take no {{trick}}s. It wins or loses {rules.nil}, on its own."
     if rules.blind_nil is not None:
-        yield f"Blind nil, bid before looking at your cards, wins or loses {rules.blind_nil}."
-    if rules.nil is not None or rules.blind_nil is not None:
-        alone = setup.table.solo and rules.failed_nil == "helps"
-        yield f"A failed nil’s {{trick}}s {FAILED_NIL['bags' if alone else rules.failed_nil]}."
+        what = "bid" if rules.nil else "a bid to take no {trick}s, made"
+        yield f"Blind nil, {what} before looking at your cards, wins or loses {rules.blind_nil}."
+    if not _has_nils(rules):
+        return
+    # A solo nil has no contract to help, so under `helps` all its tricks are over the contract.
+    way = "bags" if setup.table.solo and rules.failed_nil == "helps" else rules.failed_nil
+    no_help = not setup.table.solo and way in ("bags", "bags_no_points")
+    aside = " They do not help the team’s contract." if no_help else ""
+    yield f"A failed nil’s {{trick}}s {FAILED_NIL[way]}.{aside}"
+    if rules.sets_to_lose or rules.sets_in_a_row_to_lose:
+        yield "A failed nil is not a set."
 
 
 def outcome(rules: Rules, tricks: int, play: Play, before: Standing = Standing()) -> str:
