@@ -1,11 +1,13 @@
 """Every rule as a field, grouped and in a player's words."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from django import forms
 
 from games.core.rulecard import FAILED_NIL_EXAMPLE, outcome
 from games.core.rules import MOST_HANDS, MOST_POINTS, MOST_TRICKS, PRESETS, Rules
+from games.core.table import Table
 from games.core.voice import Words, figure
 from games.forms.fields import Form, NumberField, SizeField, name_field
 
@@ -96,18 +98,48 @@ GROUPS = {
 RULES = {name: rule for group in GROUPS.values() for name, rule in group.items()}
 # For these, zero and off are the same, and the form shows either as blank.
 _ZERO_IS_OFF = ("player_minimum", "board", "table_minimum", "first_hand_minimum", "blind_deficit")
+_MINIMUMS = ("player_minimum", "board", "table_minimum", "blind_bid_minimum", "first_hand_minimum")
+_MOST_CARDS = 54
 _MOST_SUMMED_UP = 3
+
+
+def misfits(values: Mapping[str, Any], tricks: int, seats: int, words: Words) -> dict[str, str]:
+    """The rules that a table cannot play by, each with the reason. `tricks` is its usual count."""
+    tricks = values.get("tricks_per_hand") or tricks
+    found = {
+        name: words.fill(f"A hand has only {tricks} {{trick}}s.")
+        for name in _MINIMUMS
+        if (values.get(name) or 0) > tricks
+    }
+    if tricks * seats > _MOST_CARDS:
+        found["tricks_per_hand"] = words.fill(
+            f"{seats} players can have at most {_MOST_CARDS // seats} {{trick}}s, with both jokers."
+        )
+    return found
+
+
+def misfit_summary(rules: Rules, table: Table, words: Words) -> str:
+    """The first of `misfits`, for a page that does not show the rule's own field."""
+    for name, reason in misfits(rules.model_dump(), table.tricks, table.seats, words).items():
+        return f"{words.fill(RULES[name].label)}: {_said(rules, name, words)}. {reason}"
+    return ""
 
 
 class RulesForm(Form):
     def __init__(
-        self, rules: Rules, words: Words, *args: Any, tricks: int = MOST_TRICKS, **kwargs: Any
+        self,
+        rules: Rules,
+        words: Words,
+        *args: Any,
+        tricks: int = MOST_TRICKS,
+        seats: int = 2,
+        **kwargs: Any,
     ) -> None:
-        """`tricks` is the table's usual count, where the table is known."""
+        """`tricks` is the table's usual count. With no table, the defaults allow what any could."""
         shown = rules.model_dump() | {name: getattr(rules, name) or None for name in _ZERO_IS_OFF}
         shown["floor"] = None if rules.floor is None else -rules.floor
         super().__init__(*args, initial=shown | kwargs.pop("initial", {}), **kwargs)
-        self.words, self.tricks = words, tricks
+        self.words, self.tricks, self.seats = words, tricks, seats
         for name, rule in RULES.items():
             self.fields[name] = self._field(name, rule, rules)
 
@@ -135,16 +167,8 @@ class RulesForm(Form):
         )
 
     def clean(self) -> None:
-        tricks = self.cleaned_data.get("tricks_per_hand") or self.tricks
-        for name in (
-            "player_minimum",
-            "board",
-            "table_minimum",
-            "blind_bid_minimum",
-            "first_hand_minimum",
-        ):
-            if (self.cleaned_data.get(name) or 0) > tricks:
-                self.add_error(name, self.words.fill(f"A hand has only {tricks} {{trick}}s."))
+        for name, reason in misfits(self.cleaned_data, self.tricks, self.seats, self.words).items():
+            self.add_error(name, reason)
 
     @property
     def groups(self) -> list[tuple[str, list[tuple[forms.BoundField, str]]]]:

@@ -1,7 +1,7 @@
 """The first page: who is playing, and by what rules. Every field has a default."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 
@@ -11,17 +11,50 @@ from games.core.rules import MOST_POINTS, Rules, title_of
 from games.core.table import TABLES, TWO_PAIRS, Table
 from games.core.voice import Words
 from games.forms.fields import Form, NumberField, seat_field
-from games.forms.rules import summary
+from games.forms.rules import misfit_summary, summary
 from games.services import matches, players
 from games.services.rulesets import Choice
 
 MOST_SEATS = 6
+_NO_SEAT = "No seat at this table. Clear the name, or change the table."
+
+# What is wrong with a field at some tables, with their codes. The page is sent all of these and
+# shows those of the chosen table, so that they are seen before Start and without a script.
+Misfits = dict[str, list[str]]
+
+
+class Offer(NamedTuple):
+    choice: Choice
+    summary: str
+    misfits: Misfits
+
+
+def _misfit(choice: Choice, table: Table, words: Words) -> str:
+    if choice.two_pairs_only and table != TWO_PAIRS:
+        return f"{choice.title} rules are for two pairs only. Change the rules or the table."
+    reason = misfit_summary(choice.rules, table, words)
+    return reason and f"{reason} Change the rules or the table, or Customise."
+
+
+def _offer(choice: Choice, words: Words) -> Offer:
+    misfits: Misfits = {}
+    for table in TABLES.values():
+        if reason := _misfit(choice, table, words):
+            misfits.setdefault(reason, []).append(table.code)
+    return Offer(choice, choice.summary or summary(choice.rules, words), misfits)
+
+
+def _seat_misfits(seat: int) -> Misfits:
+    too_small = [table.code for table in TABLES.values() if seat >= table.seats]
+    return {_NO_SEAT: too_small} if too_small else {}
 
 
 class SetupForm(Form):
     table = forms.ChoiceField(choices=[(code, code) for code in TABLES], required=False)
     rules = forms.ChoiceField(required=False)
     target = NumberField("Play to", 1, MOST_POINTS, required=False)
+    # For the page's script: a typed target stays when the rules change, and a carried one does not.
+    target_typed = forms.CharField(required=False, widget=forms.HiddenInput)
     dealer = forms.TypedChoiceField(
         label="First dealer",
         choices=[("", "Random"), *((seat, f"Seat {seat + 1}") for seat in range(MOST_SEATS))],
@@ -40,20 +73,30 @@ class SetupForm(Form):
         self, offered: Sequence[Choice], usual: Choice, words: Words, *args: Any, **kwargs: Any
     ) -> None:
         super().__init__(*args, **kwargs)
-        self.offered, self.usual = offered, usual
-        self.summaries = [(each, each.summary or summary(each.rules, words)) for each in offered]
+        self.offered, self.usual, self.words = offered, usual, words
         self.fields["rules"] = forms.ChoiceField(
             choices=[(each.code, each.title) for each in offered],
             required=False,
             error_messages={"invalid_choice": "Those rules are no longer saved. Choose again."},
         )
+        if "custom" in self.data:
+            # Every rule has now been sent in full, so the set that they began from may be gone.
+            self.fields["rules"] = forms.CharField(required=False)
         self.fields["target"].widget.attrs["placeholder"] = usual.rules.target or "No target"
         for seat in range(MOST_SEATS):
             self.fields[f"seat{seat}"] = seat_field(f"Seat {seat + 1}")
 
     @property
-    def seat_fields(self) -> list[forms.BoundField]:
-        return [self[f"seat{seat}"] for seat in range(MOST_SEATS)]
+    def offers(self) -> list[Offer]:
+        return [_offer(each, self.words) for each in self.offered]
+
+    @property
+    def seats(self) -> list[tuple[forms.BoundField, Misfits]]:
+        return [(self[f"seat{seat}"], _seat_misfits(seat)) for seat in range(MOST_SEATS)]
+
+    @property
+    def rules_are_gone(self) -> bool:
+        return self.has_error("rules", "invalid_choice")
 
     @property
     def chosen_table(self) -> Table:
@@ -61,15 +104,12 @@ class SetupForm(Form):
 
     @property
     def choice(self) -> Choice:
-        code = self.cleaned_data.get("rules")
+        code = self["rules"].value()
         return next((each for each in self.offered if each.code == code), self.usual)
 
     @property
     def chosen_rules(self) -> Rules:
         rules = self.choice.rules
-        if self.choice == self.usual and self.chosen_table.code != self.initial["table"]:
-            # A trick count carried over from the last game was for that game's table.
-            rules = rules.but(tricks_per_hand=None)
         return rules.but(target=self.cleaned_data["target"] or rules.target)
 
     @property
@@ -77,15 +117,33 @@ class SetupForm(Form):
         return [self.cleaned_data.get(f"seat{seat}", "") for seat in range(self.chosen_table.seats)]
 
     def clean(self) -> None:
-        table = self.chosen_table
-        if self.choice.two_pairs_only and table != TWO_PAIRS:
-            self.add_error("rules", f"{self.choice.title} rules are for two pairs only.")
-        if (self.cleaned_data.get("dealer") or 0) >= table.seats:
-            self.add_error("dealer", f"This table has {table.seats} seats.")
-        try:
-            players.check_distinct(self.names)
-        except Impossible as cause:
-            self.add_error(None, str(cause))
+        if "table" in self.errors:
+            return
+        self._check_seats()
+        self._check_rules()
+        seats = self.chosen_table.seats
+        if (self.cleaned_data.get("dealer") or 0) >= seats:
+            self.add_error("dealer", f"This table has {seats} seats.")
+
+    def _check_seats(self) -> None:
+        names = self.names
+        for seat in range(len(names)):
+            try:
+                players.check_distinct(names[: seat + 1])
+            except Impossible as cause:
+                self.add_error(f"seat{seat}", str(cause))
+                break
+        for seat in range(len(names), MOST_SEATS):
+            if self.cleaned_data.get(f"seat{seat}"):
+                self.add_error(f"seat{seat}", _NO_SEAT)
+
+    def _check_rules(self) -> None:
+        # Customise is the way to make rules fit, and its own form checks them against the table.
+        adapting = "customise" in self.data and not self.choice.two_pairs_only
+        if adapting or "custom" in self.data or self.rules_are_gone:
+            return
+        if reason := _misfit(self.choice, self.chosen_table, self.words):
+            self.add_error("rules", reason)
 
     def setup(self, custom: Rules | None = None, name: str = "") -> Setup:
         table, dealer = self.chosen_table, self.cleaned_data["dealer"]

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from games import access
@@ -52,6 +53,18 @@ def _setup_form(group: Group | None, data: Any = None) -> SetupForm:
     return SetupForm(offered, usual, group.words if group else Words(), data, initial=initial)
 
 
+def _first_page(member: Membership | None, *, apart: bool) -> str:
+    if member:
+        return reverse("group_home", args=[member.group.pk])
+    return reverse("new_group" if apart else "home")
+
+
+def _newest_match(request: HttpRequest) -> str:
+    """Changes when a game starts, which is how a form reached by Back knows that it is spent."""
+    held = Match.objects.filter(group__in=access.phone_of(request).groups)
+    return held.order_by("pk").values_list("key", flat=True).last() or ""
+
+
 def _page(
     request: HttpRequest,
     member: Membership | None,
@@ -71,6 +84,8 @@ def _page(
         "tab": "play",
         "apart": apart,
         "form": (form or _setup_form(group)) if can_start else None,
+        "newest": _newest_match(request) if can_start else "",
+        "first_page": _first_page(member, apart=apart) if form else request.path,
         "tables": TABLES.values(),
         "words": group.words if group else Words(),
         "regulars": players.regulars(group) if group and can_start else [],
@@ -103,6 +118,7 @@ def start(request: HttpRequest, group: int | None = None) -> HttpResponse:
         prefix="rule",
         name_required=False,
         tricks=form.chosen_table.tricks,
+        seats=form.chosen_table.seats,
     )
     begun: list[Match] = []
     if saved(custom, lambda custom: begun.append(_begin(request, member, form, custom))):
@@ -112,6 +128,7 @@ def start(request: HttpRequest, group: int | None = None) -> HttpResponse:
         "setup": form,
         "form": custom,
         "apart": apart,
+        "first_page": _first_page(member, apart=apart),
         "solo": form.chosen_table.solo,
     }
     return render(request, "customise.html", context, status=form_status(custom))

@@ -1,24 +1,26 @@
 // The first page: the set-up form follows its own choices, and taps left waiting are sent.
+import { keepDraft } from "./draft.js";
 import { Outbox, unpack } from "./outbox.js";
 import "./page.js";
 
 const COMPASS = ["North", "East", "South", "West"];
 const form = document.getElementById("setup");
 
+const chosenRules = () => form.querySelector("[name=rules]:checked")?.dataset ?? { target: "", carried: "" };
+
 function follow(event) {
-  const { table, rules, target, dealer } = form.elements;
+  const { table, target, target_typed: typed, dealer } = form.elements;
   const [sides, size] = table.value.split("x").map(Number);
   const seats = sides * size;
   [...dealer.options].slice(1).forEach((option, seat) => {
     const input = form.elements[`seat${seat}`];
     input.placeholder = seats === COMPASS.length && seat < seats ? COMPASS[seat] : `Seat ${seat + 1}`;
     option.text = input.value.trim() || input.placeholder;
-    option.hidden = option.disabled = seat >= seats;
+    option.hidden = option.disabled = seat >= seats && !option.selected;
   });
-  if (dealer.selectedOptions[0].disabled) dealer.value = "";
-  if (!form.querySelector("[name=rules]:checked")?.offsetParent) rules.value = "classic";
-  if (event?.target.name === "rules") target.value = "";
-  target.placeholder = form.querySelector("[name=rules]:checked").dataset.target;
+  if (event?.target === target) typed.value = "yes";
+  if (!typed.value) target.value = chosenRules().carried;
+  target.placeholder = chosenRules().target;
 }
 
 async function send(line) {
@@ -41,8 +43,11 @@ async function send(line) {
 
 if (form) {
   form.elements.time_zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  // On a slow connection, typing can begin before this script arrives.
+  const { target, target_typed: typed } = form.elements;
+  if (target.value && target.value !== chosenRules().carried) typed.value = "yes";
   form.addEventListener("input", follow);
-  addEventListener("pageshow", () => follow());
+  keepDraft(form);
   follow();
 }
 document.querySelectorAll("[data-match]").forEach(send);

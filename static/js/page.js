@@ -19,6 +19,33 @@ function seat(chip) {
   chip.form.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+// Enter sends a form only from its last box. From any other seat it moves on.
+function enterKey(input) {
+  if (seatsOf(input.form).at(-1) !== input) return "next";
+  const boxes = $$("input, select", input.form).filter((box) => box.offsetParent);
+  return boxes.at(-1) === input ? "go" : "done";
+}
+
+function labelEnterKeys() {
+  for (const input of seatsOf(document)) input.enterKeyHint = enterKey(input);
+}
+
+function leaveSeat(event) {
+  const input = event.target;
+  if (enterKey(input) === "go") return;
+  event.preventDefault();
+  const seats = seatsOf(input.form);
+  const next = seats[seats.indexOf(input) + 1];
+  if (next) next.focus();
+  else input.blur();
+}
+
+// The first error has autofocus, but not every phone scrolls to that.
+function showError() {
+  const marked = $$(".page [autofocus]").find((each) => each.offsetParent);
+  marked?.scrollIntoView({ block: "center" });
+}
+
 function copy(button) {
   const source = document.getElementById(button.dataset.copy);
   source.select();
@@ -27,6 +54,10 @@ function copy(button) {
 }
 
 addEventListener("input", markSeated);
+addEventListener("focusin", labelEnterKeys);
+addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && !event.isComposing && event.target.matches("input[list=regulars]")) leaveSeat(event);
+});
 addEventListener("change", ({ target }) => target.matches("[data-submits]") && target.form.requestSubmit());
 addEventListener("click", ({ target }) => {
   if (target.matches("[data-player]")) seat(target);
@@ -35,3 +66,5 @@ addEventListener("click", ({ target }) => {
 });
 document.documentElement.classList.add("script");
 markSeated();
+labelEnterKeys();
+showError();
