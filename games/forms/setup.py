@@ -12,6 +12,7 @@ from games.core.table import TABLES, TWO_PAIRS, Table
 from games.core.voice import Words
 from games.forms.fields import Form, NumberField, seat_field
 from games.forms.rules import misfit_summary, summary
+from games.models import RuleSet
 from games.services import matches, players
 from games.services.rulesets import Choice
 
@@ -145,14 +146,17 @@ class SetupForm(Form):
         if reason := _misfit(self.choice, self.chosen_table, self.words):
             self.add_error("rules", reason)
 
-    def setup(self, custom: Rules | None = None, name: str = "") -> Setup:
+    def rule_set_for(self, rules: Rules) -> RuleSet | None:
+        """The saved set that was chosen, unless Customise changed more of it than the target."""
+        as_chosen = self.choice.rules.but(target=rules.target) == rules
+        return self.choice.rule_set if as_chosen else None
+
+    def setup(self, rules: Rules, rule_set: RuleSet | None) -> Setup:
         table, dealer = self.chosen_table, self.cleaned_data["dealer"]
-        rules = custom or self.chosen_rules
-        as_chosen = self.choice.rules.but(target=rules.target) == rules and self.choice.is_saved
         return Setup.fresh(
             rules,
             table,
             first_dealer=matches.random_dealer(table.seats) if dealer is None else dealer,
             tricks_by=self.cleaned_data["tricks_by"] or "side",
-            rules_name=name or (self.choice.title if as_chosen else title_of(rules)),
+            rules_name=rule_set.name if rule_set else title_of(rules),
         )

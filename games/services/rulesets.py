@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import F, Q
+from django.utils import timezone
 
 from games.core.errors import Impossible
 from games.core.names import name_key
@@ -20,10 +21,13 @@ class Choice(NamedTuple):
     summary: str
     rules: Rules
     two_pairs_only: bool = False
+    rule_set: RuleSet | None = None
+    # The last game's target, where it was played by these rules to another than their own.
+    carried_target: int | None = None
 
     @property
     def is_saved(self) -> bool:
-        return self.code.startswith("saved-")
+        return self.rule_set is not None
 
 
 def last_match(group: Group | None) -> Match | None:
@@ -43,29 +47,39 @@ def agreed_rules(match: Match) -> Rules:
 def choices(group: Group | None, last: Match | None) -> tuple[list[Choice], Choice]:
     """What to offer, and which of them the next game starts from."""
     words = group.words if group else Words()
-    offered = [
-        Choice(f"saved-{each.pk}", each.name, "", Rules.model_validate(each.rules))
+    saved = [
+        Choice(f"saved-{each.pk}", each.name, "", Rules.model_validate(each.rules), rule_set=each)
         for each in (group.rule_sets.all() if group else ())
     ]
     presets = [
         Choice(code, each.title, words.fill(each.summary), each.rules, each.two_pairs_only)
         for code, each in PRESETS.items()
     ]
-    offered += presets
-    if last is None:
-        return offered, presets[0]
+    offered = saved + presets
+    usual = _as_last_time(last, saved, presets) if last else presets[0]
+    if usual.code == LAST:
+        return [usual, *offered], usual
+    return [usual if each.code == usual.code else each for each in offered], usual
+
+
+def _as_last_time(last: Match, saved: list[Choice], presets: list[Choice]) -> Choice:
     rules = agreed_rules(last)
-    same = [
-        each
-        for each in offered
-        if each.rules.but(target=rules.target or each.rules.target) == rules
-    ]
-    # A saved set that was edited since is still the one last used.
-    saved = [each for each in offered if each.title == last.rules_name and each.is_saved]
-    if found := saved or same:
-        return offered, found[0]
-    as_before = Choice(LAST, "As last game", "", rules)
-    return [as_before, *offered], as_before
+    own = [each for each in saved if each.rule_set and each.rule_set.pk == last.rule_set_id]
+    if own and _was_edited_since_chosen(last):
+        return own[0]
+    # Another saved set is only ever an exact copy, as when a game's house rules are saved later.
+    for each in own + presets + [each for each in saved if each.rules == rules]:
+        if each.rules == rules:
+            return each
+        if rules.target and each.rules.but(target=rules.target) == rules:
+            return each._replace(carried_target=rules.target)
+    return Choice(LAST, "As last game", "", rules)
+
+
+def _was_edited_since_chosen(match: Match) -> bool:
+    """A rematch copies the game before it, so the rules were chosen when its series began."""
+    series = match.group.matches.filter(series=match.series)
+    return series.filter(rule_set__edited_at__gt=F("played_at")).exists()
 
 
 def save(group: Group, name: str, rules: Rules, existing: RuleSet | None = None) -> RuleSet:
@@ -80,6 +94,8 @@ def save(group: Group, name: str, rules: Rules, existing: RuleSet | None = None)
     if not existing and group.rule_sets.count() >= MOST_RULE_SETS:
         raise Impossible(f"A group keeps at most {MOST_RULE_SETS} rule sets. Delete one first.")
     rule_set = existing or RuleSet(group=group)
+    if existing and Rules.model_validate(existing.rules) != rules:
+        rule_set.edited_at = timezone.now()
     rule_set.name, rule_set.key, rule_set.rules = name, key, rules.model_dump()
     rule_set.save()
     return rule_set

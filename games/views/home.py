@@ -46,10 +46,11 @@ def _setup_form(group: Group | None, data: Any = None) -> SetupForm:
     offered, usual = rulesets.choices(group, last)
     initial: dict[str, Any] = {"rules": usual.code, "table": TWO_PAIRS.code, "tricks_by": "side"}
     if last:
-        initial |= {"table": last.table, "tricks_by": last.tricks_by}
-        rules = rulesets.agreed_rules(last)
-        if rules != usual.rules and rules == usual.rules.but(target=rules.target):
-            initial["target"] = rules.target
+        initial |= {
+            "table": last.table,
+            "tricks_by": last.tricks_by,
+            "target": usual.carried_target,
+        }
     return SetupForm(offered, usual, group.words if group else Words(), data, initial=initial)
 
 
@@ -141,18 +142,21 @@ def _begin(
     custom: NamedRulesForm | None = None,
 ) -> Match:
     name = custom.cleaned_data["name"] if custom else ""
+    rules = custom.rules if custom else form.chosen_rules
     if member is None:
         check_may_make_group(request)
     with transaction.atomic():
         group = member.group if member else groups.create()
         groups.adopt_time_zone(group, form.cleaned_data["time_zone"])
-        if custom and name:
-            rulesets.save(group, name, custom.rules)
+        rule_set = rulesets.save(group, name, rules) if name else form.rule_set_for(rules)
         last = rulesets.last_match(group)
-        setup = form.setup(custom.rules if custom else None, name)
-        outlook = last.shows_outlook if last else True
         match = matches.start(
-            group, author(request).request, setup, form.names, shows_outlook=outlook
+            group,
+            author(request).request,
+            form.setup(rules, rule_set),
+            form.names,
+            shows_outlook=last.shows_outlook if last else True,
+            rule_set=rule_set,
         )
     if member is None:
         access.phone_of(request).remember(groups.link_for(group, Role.OWNER))

@@ -1,0 +1,263 @@
+"""The first page: what was typed is used, or is still there with the reason beside it."""
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser import chromium
+from tests.browser.phone import NAMES, Phone
+
+SMALL = {"width": 320, "height": 568}
+
+
+@pytest.fixture(scope="module")
+def playwright():
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
+    return chromium.launch(playwright)
+
+
+@pytest.fixture(scope="module")
+def caching_browser(playwright):
+    """Playwright turns the back/forward cache off, and a page that says no-store stays out of it
+    unless the browser is told otherwise."""
+    return playwright.chromium.launch(
+        executable_path=chromium.find(playwright),
+        ignore_default_args=["--disable-back-forward-cache"],
+        args=[
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            "--no-proxy-server",
+            "--enable-features=CacheControlNoStoreEnterBackForwardCache:level/"
+            "restore-unless-cookie-change",
+        ],
+    )
+
+
+@pytest.fixture(params=["reloaded", "cached"])
+def returning_phone(request, new_phone, server):
+    if request.param == "reloaded":
+        yield new_phone()
+        return
+    phone = Phone(request.getfixturevalue("caching_browser"), f"http://127.0.0.1:{server.port}")
+    yield phone
+    phone.context.close()
+    assert phone.errors == []
+
+
+def box(phone, label):
+    return phone.page.get_by_label(label, exact=True)
+
+
+def radio(phone, name):
+    return phone.page.get_by_role("radio", name=name, exact=True)
+
+
+def back(phone):
+    phone.page.evaluate("history.back()")
+    expect(phone.page.locator("html.script #setup")).to_be_visible()
+
+
+def is_in_view(phone, text):
+    """On the screen, and not under the buttons that are stuck to its foot."""
+    said = phone.page.get_by_text(text).locator("visible=true")
+    expect(said).to_be_in_viewport(ratio=1)
+    place = said.bounding_box()
+    assert place["y"] + place["height"] <= phone.page.locator(".stuck").bounding_box()["y"]
+
+
+def test_a_typed_target_stays_when_a_preset_is_chosen(phone):
+    phone.set_up(target=250)
+    phone.choose("Tournament")
+    expect(box(phone, "Play to")).to_have_value("250")
+    phone.begin().sees("250")
+
+
+def test_a_carried_target_goes_with_its_rules_until_it_is_typed(phone):
+    phone.start(target=300)
+    phone.set_up("Tournament")
+    expect(box(phone, "Play to")).to_have_value("")
+    expect(box(phone, "Play to")).to_have_attribute("placeholder", "350")
+    phone.choose("Classic")
+    expect(box(phone, "Play to")).to_have_value("300")
+    phone.fill("Play to", 300)
+    phone.fill("Seat 2", "Ann")
+    phone.press("Start game")
+    phone.sees("cannot sit in two seats")
+    phone.choose("Tournament")
+    expect(box(phone, "Play to")).to_have_value("300")
+
+
+def has_choices(phone):
+    for seat, name in enumerate(NAMES, 1):
+        expect(box(phone, f"Seat {seat}")).to_have_value(name)
+    for label, value in {"Table": "3x2", "First dealer": "5", "Play to": "250"}.items():
+        expect(box(phone, label)).to_have_value(value)
+    for name in ("Online", "By player"):
+        expect(radio(phone, name)).to_be_checked()
+
+
+def is_fresh(phone):
+    for label in ("Seat 1", "First dealer"):
+        expect(box(phone, label)).to_have_value("")
+    phone.sees("In progress")
+
+
+def test_back_from_customise_keeps_every_choice_until_a_game_starts(returning_phone):
+    phone = returning_phone
+    phone.set_up("Online", "3x2", target=250, by_player=True)
+    phone.press("Customise")
+    phone.sees("Starting from Online")
+    back(phone)
+    has_choices(phone)
+    phone.press("Customise")
+    phone.sees("Starting from Online")
+    back(phone.begin())
+    is_fresh(phone)
+    phone.page.evaluate("history.back()")
+    phone.page.wait_for_url(f"{phone.origin}/")
+    is_fresh(phone)
+
+
+def test_back_from_a_started_game_is_a_fresh_form(returning_phone):
+    back(returning_phone.start())
+    is_fresh(returning_phone)
+
+
+def test_back_to_a_form_that_had_an_error_keeps_it(returning_phone):
+    phone = returning_phone
+    phone.set_up("Online", "3x2", target="lots", by_player=True)
+    phone.press("Start game")
+    phone.sees("Enter a whole number")
+    phone.fill("Play to", 250)
+    phone.press("Customise")
+    phone.sees("Starting from Online")
+    back(phone)
+    has_choices(phone)
+
+
+def test_a_game_started_elsewhere_does_not_spend_the_form(phone):
+    phone.start().set_up("Online", "3x2", target=250, by_player=True)
+    phone.press("Customise")
+    first = phone.page
+    phone.new_tab()
+    phone.start()
+    phone.page = first
+    back(phone)
+    has_choices(phone)
+
+
+def test_a_start_that_never_arrived_does_not_spend_the_form(phone):
+    phone.set_up("Online", "3x2", target=250, by_player=True)
+    phone.page.route("**/start/", lambda route: route.fulfill(status=502, body="Bad gateway"))
+    phone.press("Start game")
+    phone.sees("Bad gateway")
+    back(phone)
+    has_choices(phone)
+
+
+def enter_through(phone, seats, last_key):
+    seats[0].focus()
+    for seat, name in zip(seats, NAMES, strict=False):
+        expect(seat).to_be_focused()
+        expect(seat).to_have_attribute("enterkeyhint", last_key if seat is seats[-1] else "next")
+        phone.page.keyboard.type(name)
+        phone.page.keyboard.press("Enter")
+
+
+def test_enter_moves_from_seat_to_seat(phone):
+    phone.set_up(table="3x1", names=())
+    enter_through(phone, [box(phone, f"Seat {seat}") for seat in (1, 2, 3)], "done")
+    expect(box(phone, "Seat 3")).not_to_be_focused()
+    phone.choose("Plain")
+    phone.begin().sees("Cy")
+
+
+def test_enter_moves_on_in_the_names_dialog_and_saves_from_the_last(phone):
+    phone.start(names=()).menu("Name the players")
+    phone.sees("A name covers the hands")
+    enter_through(phone, phone.page.locator("input[list=regulars]").all(), "go")
+    phone.sees("Cy & Di")
+
+
+def test_enter_starts_nothing_without_a_script(new_phone):
+    phone = new_phone(java_script_enabled=False)
+    phone.set_up()
+    box(phone, "Seat 1").press("Enter")
+    phone.choose("Plain")
+    phone.begin()
+
+
+@pytest.mark.parametrize("scripted", [True, False])
+def test_errors_are_in_view_below_six_games(new_phone, scripted):
+    phone = new_phone(java_script_enabled=scripted, viewport=SMALL)
+    for _ in range(6):
+        phone.page.goto("/")
+        phone.begin()
+    for choices, reason in (
+        ({"names": ("Ann", "Bo", "ann")}, "Ann cannot sit in two seats"),
+        ({"target": "lots"}, "Enter a whole number"),
+    ):
+        phone.set_up(**choices)
+        phone.press("Start game")
+        is_in_view(phone, reason)
+    phone.set_up("Tournament", names=())
+    box(phone, "First dealer").select_option("")
+    box(phone, "Table").select_option("3x1")
+    phone.press("Start game")
+    phone.sees("needs another look")
+    is_in_view(phone, "Tournament rules are for two pairs only")
+
+    phone.set_up()
+    phone.press("Customise")
+    phone.fill("Tricks in a hand", 18)
+    phone.press("Start game")
+    is_in_view(phone, "4 players can have at most 13 tricks")
+    phone.fill("Tricks in a hand", "")
+    phone.fill("Save these rules as", "Classic")
+    phone.press("Start game")
+    is_in_view(phone, "Classic is a preset")
+
+
+def test_a_smaller_table_keeps_names_and_the_dealer_in_sight(phone):
+    phone.set_up(table="6x1")
+    box(phone, "Table").select_option("2x2")
+    for label in ("Seat 5", "Seat 6"):
+        expect(box(phone, label)).to_be_visible()
+    phone.sees("No seat at this table")
+    phone.press("Start game")
+    phone.sees("This table has 4 seats")
+    expect(box(phone, "Seat 5")).to_have_accessible_description(
+        "No seat at this table. Clear the name, or change the table."
+    )
+    for label in ("Seat 5", "Seat 6"):
+        phone.fill(label, "")
+        expect(box(phone, label)).to_be_hidden()
+    box(phone, "First dealer").select_option("")
+    phone.begin()
+
+
+def test_a_two_pairs_preset_stays_chosen_and_says_why_it_cannot_be_played(phone):
+    phone.set_up("Cookout")
+    box(phone, "Table").select_option("4x1")
+    expect(radio(phone, "Cookout")).to_be_checked()
+    expect(radio(phone, "Tournament")).to_be_hidden()
+    phone.sees("Cookout rules are for two pairs only")
+    phone.choose("Plain")
+    expect(radio(phone, "Cookout")).to_be_hidden()
+
+
+def test_a_saved_trick_count_says_where_it_does_not_fit(phone):
+    phone.set_up(table="3x1")
+    phone.press("Customise")
+    phone.fill("Tricks in a hand", 18)
+    phone.fill("Save these rules as", "Jokers")
+    phone.begin().set_up()
+    reason = phone.page.get_by_text("4 players can have at most 13 tricks")
+    expect(reason).to_be_visible()
+    phone.set_up(table="3x1")
+    expect(reason).to_be_hidden()
+    expect(phone.page.get_by_text("17 tricks a hand")).to_be_hidden()
+    expect(phone.begin().key(18)).to_be_visible()
