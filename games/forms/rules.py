@@ -113,7 +113,7 @@ def misfits(values: Mapping[str, Any], tricks: int, seats: int, words: Words) ->
     }
     if tricks * seats > _MOST_CARDS:
         found["tricks_per_hand"] = words.fill(
-            f"{seats} players can have at most {_MOST_CARDS // seats} {{trick}}s, with both jokers."
+            f"A deck makes at most {_MOST_CARDS // seats} {{trick}}s for {seats} players."
         )
     return found
 

@@ -76,12 +76,18 @@ export function watchStart(form) {
   });
 }
 
+// A link to the page that is already open keeps its step of history, but is a new visit.
+function isReturn() {
+  const [arrival] = performance.getEntriesByType("navigation");
+  return !(arrival instanceof PerformanceNavigationTiming) || arrival.type !== "navigate";
+}
+
 /**
  * A draft belongs to one step of the tab's history, so a new visit begins with a fresh form.
  * @param {HTMLFormElement} form
  */
 export function keepDraft(form) {
-  const key = history.state?.draft ?? `setup-${Date.now()}`;
+  const key = (isReturn() && history.state?.draft) || `setup-${Date.now()}`;
   history.replaceState({ draft: key }, "");
   watchStart(form);
   // Otherwise the browser puts back its own copy of the lists and radio buttons, spent or not.

@@ -1,5 +1,7 @@
 """The first page: what was typed is used, or is still there with the reason beside it."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -22,18 +24,18 @@ def browser(playwright):
 
 @pytest.fixture(scope="module")
 def caching_browser(playwright):
-    """Playwright turns the back/forward cache off, and a page that says no-store stays out of it
-    unless the browser is told otherwise."""
+    """Playwright turns the back/forward cache off."""
     return playwright.chromium.launch(
         executable_path=chromium.find(playwright),
         ignore_default_args=["--disable-back-forward-cache"],
-        args=[
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-            "--no-proxy-server",
-            "--enable-features=CacheControlNoStoreEnterBackForwardCache:level/"
-            "restore-unless-cookie-change",
-        ],
+        args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"],
     )
+
+
+def allow_caching(route):
+    """Chromium keeps no page that says no-store and sets a cookie, but Safari may."""
+    answer = route.fetch(max_redirects=0)
+    route.fulfill(response=answer, headers=answer.headers | {"cache-control": "no-cache"})
 
 
 @pytest.fixture(params=["reloaded", "cached"])
@@ -42,6 +44,10 @@ def returning_phone(request, new_phone, server):
         yield new_phone()
         return
     phone = Phone(request.getfixturevalue("caching_browser"), f"http://127.0.0.1:{server.port}")
+    phone.context.route(re.compile(r":\d+/$"), allow_caching)
+    phone.context.add_init_script(
+        "addEventListener('pageshow', (event) => event.persisted && (sessionStorage.cached = 1))"
+    )
     yield phone
     phone.context.close()
     assert phone.errors == []
@@ -158,6 +164,14 @@ def test_a_start_that_never_arrived_does_not_spend_the_form(phone):
     has_choices(phone)
 
 
+def test_a_reload_keeps_the_form_and_a_new_visit_does_not(phone):
+    phone.set_up("Online", "3x2", target=250, by_player=True)
+    phone.page.reload()
+    has_choices(phone)
+    phone.page.goto("/")
+    expect(box(phone, "Seat 1")).to_have_value("")
+
+
 def enter_through(phone, seats, last_key):
     seats[0].focus()
     for seat, name in zip(seats, NAMES, strict=False):
@@ -176,7 +190,7 @@ def test_enter_moves_from_seat_to_seat(phone):
 
 
 def test_enter_moves_on_in_the_names_dialog_and_saves_from_the_last(phone):
-    phone.start(names=()).menu("Name the players")
+    phone.start(names=()).press("Name the players")
     phone.sees("A name covers the hands")
     enter_through(phone, phone.page.locator("input[list=regulars]").all(), "go")
     phone.sees("Cy & Di")
@@ -214,7 +228,7 @@ def test_errors_are_in_view_below_six_games(new_phone, scripted):
     phone.press("Customise")
     phone.fill("Tricks in a hand", 18)
     phone.press("Start game")
-    is_in_view(phone, "4 players can have at most 13 tricks")
+    is_in_view(phone, "at most 13 tricks for 4 players")
     phone.fill("Tricks in a hand", "")
     phone.fill("Save these rules as", "Classic")
     phone.press("Start game")
@@ -255,7 +269,7 @@ def test_a_saved_trick_count_says_where_it_does_not_fit(phone):
     phone.fill("Tricks in a hand", 18)
     phone.fill("Save these rules as", "Jokers")
     phone.begin().set_up()
-    reason = phone.page.get_by_text("4 players can have at most 13 tricks")
+    reason = phone.page.get_by_text("at most 13 tricks for 4 players")
     expect(reason).to_be_visible()
     phone.set_up(table="3x1")
     expect(reason).to_be_hidden()

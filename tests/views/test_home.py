@@ -221,8 +221,8 @@ def test_a_trick_count_follows_its_set_to_another_table(group, owner):
 @pytest.mark.parametrize(
     ("table", "rules", "reason"),
     [
-        ("2x2", {"tricks_per_hand": 18}, "4 players can have at most 13 tricks"),
-        ("3x1", {"tricks_per_hand": 19}, "3 players can have at most 18 tricks"),
+        ("2x2", {"tricks_per_hand": 18}, "at most 13 tricks for 4 players"),
+        ("3x1", {"tricks_per_hand": 19}, "at most 18 tricks for 3 players"),
         ("6x1", {"table_minimum": 11}, "A hand has only 8 tricks"),
         ("5x1", {"blind_bid_minimum": 11}, "A hand has only 10 tricks"),
     ],
