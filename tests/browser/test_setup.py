@@ -127,9 +127,11 @@ def test_back_from_customise_keeps_every_choice_until_a_game_starts(returning_ph
     is_fresh(phone)
 
 
-def test_back_from_a_started_game_is_a_fresh_form(returning_phone):
+def test_back_from_a_started_game_is_a_fresh_form(returning_phone, request):
     back(returning_phone.start())
     is_fresh(returning_phone)
+    was_cached = returning_phone.page.evaluate("'cached' in sessionStorage")
+    assert was_cached == (request.node.callspec.params["returning_phone"] == "cached")
 
 
 def test_back_to_a_form_that_had_an_error_keeps_it(returning_phone):
