@@ -122,7 +122,7 @@ def start(request: HttpRequest, group: int | None = None) -> HttpResponse:
         seats=form.chosen_table.seats,
     )
     begun: list[Match] = []
-    if saved(custom, lambda custom: begun.append(_begin(request, member, form, custom))):
+    if saved(request, custom, lambda custom: begun.append(_begin(request, member, form, custom))):
         return redirect(begun[0])
     context = {
         "member": member,

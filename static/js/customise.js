@@ -1,6 +1,5 @@
 // The House rules page, which is the second half of the first page's form.
 import { watchStart } from "./draft.js";
-import "./page.js";
 
 const form = document.querySelector("form[data-first-page]");
 if (form instanceof HTMLFormElement) watchStart(form);
