@@ -8,6 +8,8 @@ import sys
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+from games.core.errors import Impossible
+from games.services.backups import loss
 from scorekeeper import __version__, data_folder
 
 _HELP = """\
@@ -24,6 +26,12 @@ Spades Scorekeeper. Add --help to a command for its options.
   restore          Replace everything with a backup
 
 `help` lists Django's own commands too."""
+
+
+def _needs_the_stored_games(arguments: list[str]) -> bool:
+    """Django's own commands count, since `migrate` would put empty tables in their place."""
+    asks_for_help = not {"-h", "--help"}.isdisjoint(arguments)
+    return not asks_for_help and arguments[0] not in ("restore", "score", "help", "version")
 
 
 def main() -> None:
@@ -48,7 +56,9 @@ def main() -> None:
     try:
         # Django hides a bad setting until something needs it, and then prints a traceback.
         __import__(os.environ["DJANGO_SETTINGS_MODULE"])
-    except ImproperlyConfigured as error:
+        if _needs_the_stored_games(sys.argv[1:]):
+            loss.refuse_if_lost()
+    except (ImproperlyConfigured, Impossible) as error:
         sys.exit(str(error))
     if sys.argv[1:2] != ["serve"]:
         # So that `export_matches | head` ends quietly, as other commands do.

@@ -2,8 +2,10 @@ import os
 
 from django.core.wsgi import get_wsgi_application
 
+from games.services.backups import loss
 from scorekeeper import data_folder
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "scorekeeper.settings")
 data_folder.prepare()
+loss.refuse_if_lost()
 application = get_wsgi_application()

@@ -36,11 +36,20 @@ def manage(data_dir, *args, stdin=None, **settings):
     )
 
 
+def eventually(is_so):
+    """For what a server does in its own time. The limit only keeps a failure from hanging."""
+    for _ in range(3000):
+        if is_so():
+            return
+        time.sleep(0.02)
+    raise AssertionError("It never happened.")
+
+
 class Server:
-    def __init__(self, data_dir, command=MANAGE, **settings):
+    def __init__(self, data_dir, command=MANAGE, options=(), **settings):
         self.data_dir, self.command, self.settings = Path(data_dir), command, settings
         self.log = self.data_dir.with_name(f"{self.data_dir.name}-{id(self)}.log")
-        self.port, self.process = 0, None
+        self.port, self.process, self.options = 0, None, options
 
     @property
     def url(self):
@@ -48,9 +57,10 @@ class Server:
 
     def start(self):
         """A restart keeps the port, as it would for phones that are still open."""
+        place = ("--host", "127.0.0.1", "--port", str(self.port))
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
-                [*self.command, "serve", "--host", "127.0.0.1", "--port", str(self.port)],
+                [*self.command, "serve", *place, *self.options],
                 env=environment(self.data_dir, **self.settings),
                 cwd=self.data_dir.parent,
                 stdout=subprocess.PIPE,

@@ -14,7 +14,8 @@ from django.urls import reverse
 from games.core.errors import Impossible
 from games.core.names import NAME_LENGTH, tidy
 from games.models import Group, Role
-from games.services import backups, groups
+from games.services import groups
+from games.services.backups import loss, upgrading
 from scorekeeper import network
 
 DEFAULT_PORT = 8000
@@ -29,8 +30,8 @@ class DatabaseCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
-            if self.migrates and (kept := backups.migrate()):
-                self.stderr.write(f"The database was upgraded. As it was, it is in {kept}.", str)
+            if self.migrates:
+                self._migrate()
             return super().execute(*args, **options)
         except Impossible as cause:
             raise CommandError(str(cause)) from None
@@ -40,6 +41,11 @@ class DatabaseCommand(BaseCommand):
             raise CommandError(f"The database ({where}) cannot be used: {error}.{advice}") from None
         except OSError as error:
             raise CommandError(f"{error.strerror}: {error.filename}") from None
+
+    def _migrate(self) -> None:
+        if kept := upgrading.migrate():
+            self.stderr.write(f"The database was upgraded. As it was, it is in {kept}.", str)
+        loss.note_use()
 
 
 def lookup(wanted: str) -> Group | None:

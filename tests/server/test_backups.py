@@ -7,6 +7,7 @@ import pytest
 
 from tests.remote import Remote
 from tests.server.checks import assert_whole
+from tests.server.stored import damage
 from tests.server.writers import write
 from tests.servers import ROOT, Server, manage
 
@@ -107,15 +108,6 @@ def test_serve_backs_up_before_a_migration(tmp_path):
         assert database.execute("SELECT name FROM django_migrations").fetchall() == []
 
 
-def damage(data, page=None):
-    live = data / "scorekeeper.sqlite3"
-    with closing(sqlite3.connect(live)) as database:
-        [[root]] = database.execute("SELECT rootpage FROM sqlite_master WHERE name = 'games_match'")
-    with live.open("r+b") as file:
-        file.seek(4096 * ((page or root) - 1))
-        file.write(bytes(4096))
-
-
 def test_a_damaged_database_never_replaces_the_last_good_backup(tmp_path, backup):
     manage(data := tmp_path / "data", "restore", backup)
     good = backup.read_bytes()
@@ -142,3 +134,29 @@ def test_a_running_server_recovers_when_its_damaged_database_is_restored(tmp_pat
         assert server.manage("restore", tmp_path / "backup").returncode == 0
         assert {phone.twin().look() for _ in range(20)} == {200}
         assert phone.keys(*HAND).totals == [122, 120]
+
+
+def test_a_backup_says_what_it_holds(tmp_path):
+    with Server(tmp_path / "data") as server:
+        Remote(server.port).start().keys(*HAND)
+        Remote(server.port).start().keys(3)
+        said = server.manage("backup", tmp_path / "backup").stdout
+    assert "Groups: 2. Matches: 2. Taps and other changes: 6." in said
+
+
+def test_a_nightly_job_goes_on_after_a_loss_and_keeps_the_fuller_backup_once(tmp_path, backup):
+    full = backup.read_bytes()
+    # As many groups as the backup, but none of its matches.
+    manage(data := tmp_path / "data", "links", "family", "--new")
+    first, second = manage(data, "backup", backup), manage(data, "backup", backup)
+    [kept] = tmp_path.glob("backup-*")
+    assert (first.returncode, second.returncode, kept.read_bytes() == full) == (0, 0, True)
+    assert ("held more" in first.stderr, str(kept) in first.stderr) == (True, True)
+    assert ("Matches: 0." in second.stdout, second.stderr) == (True, "")
+
+
+def test_an_earlier_backup_that_cannot_be_read_is_kept(tmp_path, backup):
+    manage(data := tmp_path / "data", "restore", backup)
+    backup.write_bytes(torn := backup.read_bytes()[:100_000])
+    assert "could not be read" in manage(data, "backup", backup).stderr
+    assert [file.read_bytes() == torn for file in tmp_path.glob("backup-*")] == [True]
