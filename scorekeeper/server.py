@@ -4,7 +4,7 @@ import gc
 import resource
 import socket
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.conf import settings
@@ -23,7 +23,9 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 class Server(BaseApplication):  # type: ignore[misc]
-    def __init__(self, sockets: Sequence[socket.socket]) -> None:
+    def __init__(
+        self, sockets: Sequence[socket.socket], in_each_worker: Callable[[], None]
+    ) -> None:
         self.options = {
             "bind": [f"fd://{each.detach()}" for each in sockets],
             "worker_class": "gthread",
@@ -34,6 +36,8 @@ class Server(BaseApplication):  # type: ignore[misc]
             "keepalive": 5,
             "graceful_timeout": 5,
             "preload_app": True,
+            # Threads start here, since none survives the fork.
+            "post_worker_init": lambda worker: in_each_worker(),
             "control_socket_disable": True,
             "logconfig_dict": settings.LOGGING,
             "loglevel": "warning",

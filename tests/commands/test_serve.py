@@ -34,7 +34,9 @@ def test_by_default_it_listens_on_loopback_and_the_lan_and_prints_a_qr_code(
     monkeypatch.setattr(network, "lan_address", lambda: "192.168.1.20")
     monkeypatch.setattr(server, "listen", lambda *place: asked.append(place) or stand_in())
     monkeypatch.setattr(
-        server, "Server", lambda sockets: type("Idle", (), {"run": lambda self: None})()
+        server,
+        "Server",
+        lambda sockets, in_each_worker: type("Idle", (), {"run": lambda self: None})(),
     )
     settings.LAN_URL, settings.ALLOWED_HOSTS = "", []
     call_command("serve")

@@ -9,7 +9,10 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser, call_command
 from django.db import connection
 
+from games.management import housekeeping
 from games.management.base import DEFAULT_PORT, DatabaseCommand, address_file
+from games.services.backups import daily, files
+from games.services.folder_locks import folder_lock
 from scorekeeper import network, server
 from scorekeeper.storage import release
 
@@ -24,8 +27,19 @@ class Command(DatabaseCommand):
             "--host", help="listen here alone (default: loopback and the private LAN address)"
         )
         parser.add_argument("--port", type=int, default=DEFAULT_PORT, help="default: %(default)s")
+        parser.add_argument(
+            "--daily-backups",
+            type=int,
+            default=daily.DAYS_KEPT,
+            metavar="N",
+            help="how many daily backups of SQLite to keep; 0 takes none (default: %(default)s)",
+        )
 
-    def handle(self, *args: Any, host: str | None, port: int, **options: Any) -> None:
+    def handle(
+        self, *args: Any, host: str | None, port: int, daily_backups: int, **options: Any
+    ) -> None:
+        if daily_backups < 0:
+            raise CommandError("--daily-backups is a number from 0 up.")
         # Behind a public address only the proxy should reach this server.
         lan = None if settings.PUBLIC_URL else network.lan_address()
         hosts = [host] if host else ["127.0.0.1", *filter(None, [lan])]
@@ -44,10 +58,11 @@ class Command(DatabaseCommand):
         # Only a convenience, so a full disk must not keep the server from starting.
         with suppress(OSError):
             address_file().write_text(settings.LAN_URL or here)
-        self._announce(here)
-        server.Server(sockets).run()
+        self._announce(here, daily_backups)
+        housekeeper = housekeeping.Housekeeper(housekeeping.chores(daily_backups))
+        server.Server(sockets, in_each_worker=housekeeper.start).run()
 
-    def _announce(self, here: str) -> None:
+    def _announce(self, here: str, daily_backups: int) -> None:
         self.stdout.write(f"Scorekeeper is at {here}")
         if settings.PUBLIC_URL:
             self.stdout.write(f"Its public address is {settings.PUBLIC_URL}")
@@ -58,23 +73,33 @@ class Command(DatabaseCommand):
             self.stdout.write("Only this machine can reach it.")
         kept_in = "PostgreSQL" if connection.vendor == "postgresql" else settings.DATA_DIR
         self.stdout.write(f"Games are kept in {kept_in}. Ctrl+C stops the server.")
+        if daily_backups and files.live_file():
+            self.stdout.write(f"A backup goes to {files.backups_folder()} every day.")
         self.stdout.flush()
 
 
 def _collect_static() -> None:
     mark, wanted = settings.STATIC_ROOT / ".release", f"{release()} {version('django-htmx')}"
-    if mark.exists() and mark.read_text() == wanted:
+
+    def is_done() -> bool:
+        return bool(mark.exists() and mark.read_text() == wanted)
+
+    if is_done():
         return
-    # django-htmx ships several builds of htmx. Compressing them all would slow every first start.
-    unused = ["ext", "htmax-*", "htmx-4*", "htmx-2.js"]
-    call_command(
-        "collectstatic",
-        interactive=False,
-        clear=settings.STATIC_ROOT.exists(),
-        verbosity=0,
-        ignore_patterns=unused,
-    )
-    mark.write_text(wanted)
+    # Of two servers started together, one would clear what the other is collecting.
+    with folder_lock("static"):
+        if is_done():
+            return
+        # django-htmx ships several builds of htmx. Compressing them all would slow a first start.
+        unused = ["ext", "htmax-*", "htmx-4*", "htmx-2.js"]
+        call_command(
+            "collectstatic",
+            interactive=False,
+            clear=settings.STATIC_ROOT.exists(),
+            verbosity=0,
+            ignore_patterns=unused,
+        )
+        mark.write_text(wanted)
 
 
 def _url(host: str, port: int) -> str:

@@ -1,0 +1,74 @@
+"""What a server does by itself, about once a minute.
+
+A chore decides whether it is due, and may be cut off at any point. One worker of a data folder runs
+chores at a time, but servers that share PostgreSQL each run their own.
+"""
+
+import logging
+import time
+from collections.abc import Callable
+from threading import Thread
+
+from django.conf import settings
+from django.db import connection
+
+from games.services.backups import daily, drafts, files
+from games.services.folder_locks import folder_lock
+
+Chore = Callable[[], object]
+
+_WAKES_EVERY_SECONDS = 60
+# A chore that fails may be costly, and its cause seldom passes in a minute.
+_ROUNDS_OFF_AFTER_FAILING = 15
+
+logger = logging.getLogger(__name__)
+
+
+def chores(daily_backups: int) -> list[Chore]:
+    def back_up_daily() -> None:
+        daily.back_up(keep=daily_backups)
+
+    return [clear_leftovers, back_up_daily]
+
+
+def clear_leftovers() -> None:
+    for folder in (settings.DATA_DIR, files.backups_folder()):
+        drafts.clear_leftovers(folder)
+
+
+class Housekeeper:
+    def __init__(self, chores: list[Chore]) -> None:
+        self.rounds_off = dict.fromkeys(chores, 0)
+
+    def start(self) -> None:
+        """In a worker, after the fork."""
+        Thread(target=self._run, name="housekeeping", daemon=True).start()
+
+    def _run(self) -> None:
+        while True:
+            self.do_round()
+            time.sleep(_WAKES_EVERY_SECONDS)
+
+    def do_round(self) -> None:
+        try:
+            with folder_lock("housekeeping", wait=False):
+                for chore in self.rounds_off:
+                    self._do(chore)
+        except BlockingIOError:
+            pass  # Another worker is at it.
+        except OSError as error:
+            logger.error("Housekeeping cannot run: %s", error)
+
+    def _do(self, chore: Chore) -> None:
+        if self.rounds_off[chore]:
+            self.rounds_off[chore] -= 1
+            return
+        try:
+            try:
+                chore()
+            finally:
+                # No request ends on this thread to hand the connection back.
+                connection.close()
+        except Exception:
+            logger.exception("The chore %s failed.", getattr(chore, "__name__", chore))
+            self.rounds_off[chore] = _ROUNDS_OFF_AFTER_FAILING

@@ -1,0 +1,154 @@
+"""Daily backups, leftovers, and the loop that sees to them."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from games.management.housekeeping import Housekeeper
+from games.services.backups import drafts
+from games.services.folder_locks import folder_lock
+from tests.remote import Remote
+from tests.server.stored import LIVE, RELEASED, column, released_folder, sql
+from tests.servers import ROOT, Server, eventually, manage
+
+
+def dailies(data):
+    return sorted((data / "backups").glob("daily-*"))
+
+
+def days_pass(data, days):
+    """Each day of January 2030 in `days`, with two rounds on each."""
+    script = f"""
+from datetime import UTC, datetime
+from unittest.mock import patch
+from games.services.backups import daily
+for day in {list(days)}:
+    with patch("django.utils.timezone.now", lambda: datetime(2030, 1, day, tzinfo=UTC)):
+        daily.back_up()
+        daily.back_up()
+"""
+    run = manage(data, "shell", "--no-imports", "-c", script)
+    assert run.returncode == 0, run.stderr
+    return [int(file.stem[-2:]) for file in dailies(data)]
+
+
+def test_serve_takes_one_backup_a_day_however_many_workers(tmp_path):
+    data = released_folder(tmp_path / "data")
+    with Server(data, SCOREKEEPER_WORKERS="4") as server:
+        eventually(lambda: dailies(data))
+        assert Remote(server.port).start().keys(3).look() == 200
+    [taken] = dailies(data)
+    assert "Groups: 1." in manage(tmp_path / "new", "restore", taken).stdout
+    assert "ERROR" not in server.log.read_text()
+
+
+def test_a_failed_backup_is_logged_and_serving_goes_on(tmp_path):
+    manage(data := tmp_path / "data", "restore", RELEASED)
+    (data / "backups").write_text("In the way")
+    with Server(data) as server:
+        eventually(lambda: "back_up_daily failed" in server.log.read_text())
+        assert Remote(server.port).start().keys(3, 3, 3, 3, 7).totals == [61, 60]
+
+
+def test_seven_are_kept_and_other_files_are_left(tmp_path):
+    manage(data := tmp_path / "data", "restore", RELEASED)
+    (data / "backups").mkdir()
+    mine = shutil.copy(RELEASED, data / "backups" / "before-upgrade-1.sqlite3")
+    assert (days_pass(data, range(1, 11)), mine.exists()) == ([4, 5, 6, 7, 8, 9, 10], True)
+
+
+def test_the_last_copy_before_each_loss_outlives_the_rotation(tmp_path):
+    manage(data := tmp_path / "data", "restore", RELEASED)
+    days_pass(data, [1, 2])
+    sql(data / LIVE, "DELETE FROM games_change WHERE version > 1")
+    days_pass(data, [3, 4])
+    sql(data / LIVE, "DELETE FROM games_change")
+    assert days_pass(data, range(5, 15)) == [2, 4, 8, 9, 10, 11, 12, 13, 14]
+
+    manage(data, "restore", dailies(data)[0])
+    assert days_pass(data, [15]) == [9, 10, 11, 12, 13, 14, 15]
+
+
+def test_the_days_backup_waits_for_the_first_game(tmp_path):
+    manage(data := tmp_path / "data", "links")
+    assert days_pass(data, [1]) == []
+    manage(data, "links", "family", "--new")
+    assert days_pass(data, [1]) == [1]
+    manage(data, "links", "club", "--new")
+    days_pass(data, [1])
+    assert column(dailies(data)[0], "SELECT handle FROM games_group") == ["family"]
+
+
+def leave_a_draft(parent, purpose):
+    script = f"""
+import os, pathlib, signal
+from games.services.backups.drafts import draft_in
+with draft_in(pathlib.Path({str(parent)!r}), {purpose!r}) as draft:
+    draft.write_text("Half")
+    os.kill(os.getpid(), signal.SIGKILL)
+"""
+    before = set(parent.iterdir())
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT)
+    [left] = set(parent.iterdir()) - before
+    return left
+
+
+def test_serve_clears_what_was_killed_and_not_what_is_in_progress(tmp_path):
+    manage(data := tmp_path / "data", "restore", RELEASED)
+    (data / "backups").mkdir()
+    with drafts.draft_in(data, "restore") as going:
+        going.write_text("Half")
+        left = [leave_a_draft(data, "restore"), leave_a_draft(data / "backups", "backup")]
+        with Server(data, options=("--daily-backups", "0")):
+            eventually(lambda: not any(each.exists() for each in left))
+        assert going.exists()
+    assert dailies(data) == []
+
+
+def test_a_backup_clears_its_own_folder_of_leftovers_and_nothing_else(tmp_path):
+    def folder(name, file, idle):
+        (made := tmp_path / name).mkdir()
+        (made / file).touch()
+        for path in (made / file, made) if idle else ():
+            os.utime(path, (1000, 1000))
+        return made
+
+    manage(data := tmp_path / "data", "restore", RELEASED)
+    folders = [
+        leave_a_draft(tmp_path, "backup"),
+        # The first release took no lock.
+        folder(".backup-released", "backup", idle=True),
+        folder(".backup-underway", "backup", idle=False),
+        folder(".backup-20240101", "thesis.txt", idle=True),
+    ]
+    manage(data, "backup", tmp_path / "nightly")
+    assert [each.exists() for each in folders] == [False, False, True, True]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_failing_chore_rests_and_holds_up_no_other(caplog):
+    done = []
+
+    def failing():
+        done.append("failing")
+        raise OSError("No room")
+
+    housekeeper = Housekeeper([failing, lambda: done.append("other")])
+    for _ in range(17):
+        housekeeper.do_round()
+    assert (done.count("failing"), done.count("other")) == (2, 17)
+    assert "No room" in caplog.text
+
+
+@pytest.mark.django_db(transaction=True)
+def test_one_worker_does_chores_at_a_time():
+    done = []
+    housekeeper = Housekeeper([lambda: done.append(1)])
+    with folder_lock("housekeeping"):
+        housekeeper.do_round()
+        assert done == []
+    housekeeper.do_round()
+    assert done == [1]
