@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.cache import patch_vary_headers
 
 from games.access import is_unchanged, phone_of
+from games.services import health
 from games.services.limits import Throttled
 from games.services.transfer.files import MOST_BYTES
 from games.views import errors
@@ -41,15 +42,15 @@ def shortcuts(get_response: Handler) -> Handler:
             turn.release()
 
     def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path == "/health":
+            fault = health.fault()
+            return _plain(503, f"{fault}\n") if fault else _plain(200, "ok\n")
+        health.follow_database_file()
         match = request.method == "GET" and _POLLED.fullmatch(request.path)
         stamp = _STAMP.fullmatch(request.META.get("QUERY_STRING", ""))
         try:
             if match and stamp:
                 return poll(request, match[1], stamp[1])
-            if request.path == "/health":
-                with connection.cursor() as cursor:
-                    cursor.execute("SELECT 1 FROM games_group LIMIT 1")
-                return _plain(200, "ok\n")
         except (DatabaseError, InterfaceError):
             _drop_dead_connections()
             return _plain(503, "The database cannot be reached.\n")

@@ -1,5 +1,6 @@
 """A fault shows on the phone, keeps the tap, and passes without a restart."""
 
+import shutil
 import subprocess
 from contextlib import suppress
 
@@ -7,7 +8,8 @@ import pytest
 
 from tests.browser.phone import Phone
 from tests.remote import Remote
-from tests.servers import Server
+from tests.server.stored import RELEASED
+from tests.servers import Server, eventually, manage
 
 
 def plays_through(browser, server, fail, mend):
@@ -35,9 +37,38 @@ def test_a_full_disk(browser, small_disk):
     def fill():
         with suppress(OSError):
             (small_disk / "filler").write_bytes(bytes(5 * 2**20))
+        assert Remote(server.port).request("/health").status == 503
 
     with Server(small_disk / "data") as server:
         plays_through(browser, server, fill, (small_disk / "filler").unlink)
+        assert Remote(server.port).request("/health").status == 200
+
+
+def test_a_daily_backup_never_fills_the_disk(small_disk):
+    manage(data := small_disk / "data", "restore", RELEASED)
+    Server(data, options=("--daily-backups", "0")).start().kill()
+    # Room for one more copy of the database, but then hardly for a tap.
+    room = (data / "scorekeeper.sqlite3").stat().st_size + 20_000
+    (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free - room))
+    with Server(data) as server:
+        eventually(lambda: "too little room" in server.log.read_text())
+        assert Remote(server.port).start().keys(3, 3, 3, 3, 7).totals == [61, 60]
+
+
+@pytest.mark.parametrize("part", ["", "scorekeeper.sqlite3"], ids=["folder", "database"])
+def test_read_only_data(tmp_path, part):
+    with Server(tmp_path / "data") as server:
+        phone, path = Remote(server.port).start().keys(3, 3, 3), server.data_dir / part
+        # Permissions would not stop root.
+        subprocess.run(["mount", "--bind", "-o", "ro", path, path], check=True)
+        try:
+            assert phone.request("/health").status == 503
+            assert {phone.twin().look() for _ in range(20)} == {200}
+            assert phone.send(phone.next_tap(3)) == 503
+        finally:
+            subprocess.run(["umount", "--lazy", path], check=True)
+        assert phone.request("/health").status == 200
+        assert phone.keys(3).twin().keys(7).totals == [61, 60]
 
 
 def test_a_lost_database_connection(browser, tmp_path, postgres):

@@ -1,9 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+import psycopg
+
 from tests.remote import Remote
+from tests.server import restores
+from tests.server.stored import LIVE, RELEASED, column
 from tests.server.writers import assert_every_write_lands_once
-from tests.servers import Server, manage
+from tests.servers import Server, eventually, manage
 
 
 def test_two_servers_start_together_and_share_one_match(tmp_path, postgres):
@@ -47,3 +51,68 @@ def test_more_phones_than_pooled_connections_all_get_answers(tmp_path, postgres)
         first = Remote(server.port).start()
         statuses = pool.map(look, [first.twin() for _ in range(16)], ["?v=0", ""] * 8)
         assert list(statuses) == [{200}] * 16
+
+
+def test_moving_within_one_data_folder_is_no_lost_database(tmp_path, postgres):
+    data, there = tmp_path / "data", {"DATABASE_URL": postgres.url}
+    manage(data, "restore", RELEASED)
+    manage(data, "backup", tmp_path / "move")
+    assert manage(data, "restore", tmp_path / "move", **there).returncode == 0
+    (data / LIVE).unlink()
+    with Server(data, **there) as server:
+        server.manage("backup", tmp_path / "move")
+    assert "set DATABASE_URL" in manage(data, "links").stderr
+    assert manage(data, "restore", tmp_path / "move").returncode == 0
+    assert "Cy,5,4,1" in manage(data, "standings", 1).stdout
+    assert (list(tmp_path.glob("move-*")), server.log.read_text()) == ([], "")
+
+
+def test_a_restore_drops_no_acknowledged_tap(tmp_path, postgres):
+    with Server(tmp_path / "data", DATABASE_URL=postgres.url) as server:
+        restores.assert_no_acknowledged_tap_is_dropped(server, tmp_path)
+
+
+def test_a_restore_revives_no_replaced_link(tmp_path, postgres):
+    with Server(tmp_path / "data", DATABASE_URL=postgres.url) as server:
+        restores.assert_replaced_links_stay_dead(server, tmp_path)
+
+
+def waiting(database):
+    return database.execute("SELECT count(*) FROM pg_locks WHERE NOT granted").fetchone()[0]
+
+
+def test_a_restore_gives_way_to_a_writer_that_reaches_its_group_last(tmp_path, postgres):
+    data, there = tmp_path / "data", {"DATABASE_URL": postgres.url}
+    manage(data, "restore", RELEASED, **there)
+    with ThreadPoolExecutor(1) as pool, psycopg.connect(postgres.url) as writer:
+        writer.execute("UPDATE games_match SET note = 'Saved'")
+        restoring = pool.submit(manage, data, "restore", RELEASED, **there)
+        eventually(lambda: waiting(writer))
+        writer.execute("UPDATE games_group SET name = 'Saved'")
+    assert restoring.result().returncode == 0
+    [kept] = (data / "backups").glob("before-restore-*")
+    assert column(kept, "SELECT name FROM games_group") == ["Saved"]
+
+
+def test_health_does_not_wait_for_writers_that_hold_the_whole_pool(tmp_path, postgres):
+    small = {"SCOREKEEPER_POOL_SIZE": "2", "SCOREKEEPER_WORKERS": "1"}
+    with (
+        Server(tmp_path / "data", DATABASE_URL=postgres.url, **small) as server,
+        ThreadPoolExecutor(2) as pool,
+        psycopg.connect(postgres.url) as writer,
+    ):
+        writer.execute("LOCK TABLE games_group")
+        for _ in range(2):
+            pool.submit(Remote(server.port).start)
+        eventually(lambda: waiting(writer) == 2)
+        assert Remote(server.port).request("/health").status == 200
+
+
+def test_health_fails_while_postgresql_is_read_only(tmp_path, postgres):
+    with (
+        Server(tmp_path / "data", DATABASE_URL=postgres.url) as server,
+        psycopg.connect(postgres.url, autocommit=True) as operator,
+    ):
+        for read_only, status in (("on", 503), ("off", 200)):
+            operator.execute(f"ALTER ROLE spades SET default_transaction_read_only = {read_only}")
+            assert Remote(server.port).request("/health").status == status

@@ -1,0 +1,17 @@
+import sqlite3
+from contextlib import closing
+
+from tests.remote import Remote
+from tests.server.stored import LIVE
+from tests.servers import Server
+
+
+def test_a_busy_writer_neither_delays_nor_fails_the_check(tmp_path):
+    with Server(tmp_path / "data") as server:
+        phone = Remote(server.port)
+        with closing(sqlite3.connect(server.data_dir / LIVE)) as writer:
+            for lock in ("IMMEDIATE", "EXCLUSIVE"):
+                # Held until the answer has come, so a check that waited for it could only fail.
+                writer.execute(f"BEGIN {lock}")
+                assert phone.request("/health").status == 200
+                writer.rollback()
