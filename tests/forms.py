@@ -19,10 +19,11 @@ def soup_of(response):
 
 
 def errors_in(response):
-    return " ".join(each.text for each in soup_of(response).select(".error, .errorlist"))
+    """The first page also holds remarks for other tables, which its stylesheet hides."""
+    return " ".join(each.text for each in soup_of(response).select(".error, .errorlist:not(.at)"))
 
 
-def form_on(client, url, button, **typed):
+def form_on(client, url, button, /, **typed):
     """The form with a button whose name begins so."""
     return form_in(client.get(url, follow=True), button, **typed)
 

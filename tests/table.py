@@ -41,7 +41,7 @@ class Table:
             tricks_by=tricks_by,
             rules_name=chosen.title,
         )
-        self.match = matches.start(group, someone().request, setup, names[: shape.seats])
+        self.match = matches.start(group, setup, names[: shape.seats])
 
     @classmethod
     def at(cls, match):

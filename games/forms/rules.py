@@ -9,7 +9,7 @@ from games.core.rulecard import FAILED_NIL_EXAMPLE, outcome
 from games.core.rules import MOST_HANDS, MOST_POINTS, MOST_TRICKS, PRESETS, Rules
 from games.core.table import Table
 from games.core.voice import Words, figure
-from games.forms.fields import Form, NumberField, SizeField, name_field
+from games.forms.fields import EditForm, NumberField, SizeField, name_field
 
 
 class Rule(NamedTuple):
@@ -125,7 +125,7 @@ def misfit_summary(rules: Rules, table: Table, words: Words) -> str:
     return ""
 
 
-class RulesForm(Form):
+class RulesForm(EditForm):
     def __init__(
         self,
         rules: Rules,

@@ -12,6 +12,7 @@ from threading import Thread
 from django.conf import settings
 from django.db import connection
 
+from games.services import groups, receipts
 from games.services.backups import daily, drafts, files
 from games.services.folder_locks import folder_lock
 
@@ -28,7 +29,11 @@ def chores(daily_backups: int) -> list[Chore]:
     def back_up_daily() -> None:
         daily.back_up(keep=daily_backups)
 
-    return [clear_leftovers, back_up_daily]
+    return [erase_deleted_groups, receipts.forget_old, clear_leftovers, back_up_daily]
+
+
+def erase_deleted_groups() -> None:
+    groups.erase_deleted(seconds=_WAKES_EVERY_SECONDS)
 
 
 def clear_leftovers() -> None:

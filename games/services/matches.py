@@ -9,6 +9,7 @@ from typing import Any, Literal
 from games.core.checks import check_game
 from games.core.errors import Impossible
 from games.core.game import Ending, Game, Setup
+from games.core.names import name_key
 from games.core.replay import is_won_on_paper, replay
 from games.core.rules import FINAL_SCORES, MOST_POINTS, Rules, title_of
 from games.core.scoring import Standing
@@ -35,9 +36,9 @@ def random_dealer(seats: int) -> int:
     return secrets.randbelow(seats)
 
 
-def start(group: Group, uid: str, setup: Setup, names: Sequence[str], **details: Any) -> Match:
+def start(group: Group, setup: Setup, names: Sequence[str], **details: Any) -> Match:
     with locked(group.pk):
-        return _create(group, setup, _named(group, names), uid=uid, **details)
+        return _create(group, setup, _named(group, names), **details)
 
 
 def _named(group: Group, names: Sequence[str]) -> Lineup:
@@ -270,3 +271,15 @@ def added_since(group: Group, seen: int | None) -> list[Headline]:
         return []
     latest = group.matches.shown().filter(pk__gt=seen).order_by("-pk")
     return headlines(list(latest[:_MOST_ADDED]))
+
+
+def check_not_started(group: Group, names: Sequence[str], seen: int | None) -> None:
+    """Two people at one table may each have set the game up. Guests cannot be told apart."""
+    wanted = sorted(name_key(name) for name in names)
+    for added in added_since(group, seen) if any(wanted) else ():
+        seated = sorted(name_key(name or "") for name in added.people.names_at())
+        if added.match.status == Match.Status.PLAYING and seated == wanted:
+            raise Stale(
+                "A game with these players has just been started, and is under In progress. "
+                "Start this one only if it is another game."
+            )

@@ -124,7 +124,7 @@ def refusal_of(request: HttpRequest, save: Callable[[], object]) -> Impossible |
 
 def saved(request: HttpRequest, form: FormT, save: Callable[[FormT], object]) -> bool:
     """Whether the form was valid and `save` took it. A refusal becomes the form's error."""
-    if form.is_valid() and (cause := refusal_of(request, lambda: save(form))):
+    if form.is_bound and (cause := refusal_of(request, lambda: form.is_valid() and save(form))):
         code = "stale" if isinstance(cause, Stale) else None
         form.add_error(None, forms.ValidationError(str(cause), code))
     return form.is_valid()

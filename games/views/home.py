@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -18,7 +17,16 @@ from games.forms.setup import SetupForm
 from games.models import Group, Match, Role
 from games.screens.lists import listed
 from games.services import groups, matches, players, rulesets
-from games.views.common import author, check_may_make_group, form_status, may_make_group, saved
+from games.services.locks import locked
+from games.views.common import (
+    check_may_make_group,
+    form_status,
+    may_make_group,
+    saved,
+    seen,
+    seen_for,
+)
+from games.views.once import lands_once
 
 _MOST_PLAYING, _MOST_RECENT = 20, 5
 
@@ -75,18 +83,20 @@ def _page(
 ) -> HttpResponse:
     phone = access.phone_of(request)
     group = member.group if member else None
-    seen = Q(pk=None) if apart else phone.shared_matches() | Q(group=group)
-    visible = Match.objects.shown().filter(seen).select_related("group")
+    within_reach = Q(pk=None) if apart else phone.shared_matches() | Q(group=group)
+    visible = Match.objects.shown().filter(within_reach).select_related("group")
     playing = visible.filter(status=Match.Status.PLAYING).order_by("-changed_at")
     recent = visible.exclude(status=Match.Status.PLAYING).in_order().reverse()
     can_start = member.can_score if member else may_make_group(request)
+    setup = (form or _setup_form(group)) if can_start else None
     context = {
         "member": member,
         "tab": "play",
         "apart": apart,
-        "form": (form or _setup_form(group)) if can_start else None,
+        "form": setup,
         "newest": _newest_match(request) if can_start else "",
         "first_page": _first_page(member, apart=apart) if form else request.path,
+        "seen": seen_for(request, setup, matches.newest(group)) if setup and group else None,
         "tables": TABLES.values(),
         "words": group.words if group else Words(),
         "regulars": players.regulars(group) if group and can_start else [],
@@ -97,6 +107,7 @@ def _page(
 
 
 @require_POST
+@lands_once
 def start(request: HttpRequest, group: int | None = None) -> HttpResponse:
     phone = access.phone_of(request)
     apart = "apart" in request.POST
@@ -105,10 +116,14 @@ def start(request: HttpRequest, group: int | None = None) -> HttpResponse:
         group = phone.owned_group.pk
     member = access.membership(request, group, Role.SCORER) if group else None
     form = _setup_form(member.group if member else None, request.POST)
+    begun: list[Match] = []
+    is_customised = "customise" in request.POST or "custom" in request.POST
+    if not is_customised and saved(
+        request, form, lambda form: begun.append(_begin(request, member, form))
+    ):
+        return redirect(begun[0])
     if not form.is_valid():
         return _page(request, member, form, apart=apart)
-    if "customise" not in request.POST and "custom" not in request.POST:
-        return redirect(_begin(request, member, form))
 
     words = member.group.words if member else Words()
     data = request.POST if "custom" in request.POST else None
@@ -121,7 +136,6 @@ def start(request: HttpRequest, group: int | None = None) -> HttpResponse:
         tricks=form.chosen_table.tricks,
         seats=form.chosen_table.seats,
     )
-    begun: list[Match] = []
     if saved(request, custom, lambda custom: begun.append(_begin(request, member, form, custom))):
         return redirect(begun[0])
     context = {
@@ -131,6 +145,7 @@ def start(request: HttpRequest, group: int | None = None) -> HttpResponse:
         "apart": apart,
         "first_page": _first_page(member, apart=apart),
         "solo": form.chosen_table.solo,
+        "seen": seen_for(request, custom, matches.newest(member.group)) if member else None,
     }
     return render(request, "customise.html", context, status=form_status(custom))
 
@@ -145,14 +160,14 @@ def _begin(
     rules = custom.rules if custom else form.chosen_rules
     if member is None:
         check_may_make_group(request)
-    with transaction.atomic():
-        group = member.group if member else groups.create()
+    group = member.group if member else groups.create()
+    with locked(group.pk):
+        matches.check_not_started(group, form.names, seen(request))
         groups.adopt_time_zone(group, form.cleaned_data["time_zone"])
         rule_set = rulesets.save(group, name, rules) if name else form.rule_set_for(rules)
         last = rulesets.last_match(group)
         match = matches.start(
             group,
-            author(request).request,
             form.setup(rules, rule_set),
             form.names,
             shows_outlook=last.shows_outlook if last else True,

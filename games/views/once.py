@@ -15,7 +15,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from games import access
 from games.models import Change
@@ -83,7 +83,10 @@ def _once(
     for level, text in receipt.answer["messages"]:
         if [level, text] not in waiting:
             messages.add_message(request, level, text)
-    return HttpResponse(status=receipt.answer["status"], headers=receipt.answer["headers"])
+    status, headers = receipt.answer["status"], receipt.answer["headers"]
+    if "Location" in headers:
+        return HttpResponseRedirect(headers["Location"])
+    return HttpResponse(status=status, headers=headers)
 
 
 def check_not_saved_before(request: HttpRequest) -> None:

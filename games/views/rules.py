@@ -38,7 +38,14 @@ def change(request: HttpRequest, key: str) -> HttpResponse:
     """The form, then a preview of the new totals, and only then the change."""
     visit, card = open_card(request, key, Role.SCORER)
     old, words = card.setup.rules, card.voice.words
-    form = RulesForm(old, words, posted(request), prefix="rule", tricks=card.setup.table.tricks)
+    form = RulesForm(
+        old,
+        words,
+        posted(request),
+        prefix="rule",
+        tricks=card.setup.table.tricks,
+        seats=card.setup.table.seats,
+    )
     context = {"form": form, "solo": card.setup.table.solo}
 
     def save() -> None:

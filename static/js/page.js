@@ -1,4 +1,6 @@
 // Small helps for forms. Every page works without them.
+import "./shield.js";
+
 const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
 const keyOf = (name) => name.trim().replace(/\s+/g, " ").toLowerCase();
 const seatsOf = (form) => $$("input[list=regulars]", form).filter((input) => input.offsetParent);

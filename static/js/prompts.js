@@ -84,7 +84,7 @@ export function project(plan, waiting) {
   for (const entry of waiting) {
     if (entry.kind === "tap") {
       // After a lost answer, the server's state may already hold the first of them.
-      if (entry.deal !== dealName(deal) || undo.some((step) => step.request === entry.request)) continue;
+      if (entry.keeps || entry.deal !== dealName(deal) || undo.some((step) => step.request === entry.request)) continue;
       const after = enter(plan, deal, entry.slot, entry.value);
       undo.unshift({ request: entry.request, label: entry.label, before: deal, after });
       [deal, redo] = [inPlay(plan, after), []];

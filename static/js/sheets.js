@@ -18,8 +18,11 @@ function show() {
   markSeated();
 }
 
-export function unreachable() {
-  const text = "No connection, so that has to wait. Bids and counts can still be entered.";
+export function unreachable(failure) {
+  // A form may have arrived although its answer did not.
+  const text = failure?.detail.requestConfig.verb === "post"
+    ? "No answer, so that has to wait. It is safe to send again: it will count once."
+    : "No connection, so that has to wait. Bids and counts can still be entered.";
   const notice = element("p", { className: "notice error", role: "alert" }, text);
   if (dialog.open) {
     sheet.querySelector(".notice.error")?.remove();

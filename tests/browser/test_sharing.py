@@ -127,13 +127,24 @@ def test_a_replaced_link_shuts_its_holder_out_and_a_pasted_one_lets_them_back(ph
     other = joining(new_phone, phone.start().shared_link(of="Whole group"))
     other.press(re.compile("^Ann & Cy"))
     match = phone.page.url
-    phone.replace_link("Replace the scorer link")
+    other.asks("Ann bids")
+    other.context.set_offline(True)
     other.keys(3)
-    other.sees("This match is gone, or your link was replaced. 1 tap waiting")
+    phone.replace_link("Replace the scorer link")
+    other.context.set_offline(False)
+    other.sees("This match is gone, or your link was replaced.")
+    other.page.keyboard.press("4")
+    other.page.touchscreen.tap(
+        **{axis: other.page.locator("#key-5").bounding_box()[axis] + 9 for axis in "xy"}
+    )
+    assert other.waiting() == 1
     phone.page.goto(match)
     other.press("Paste a link")
     other.fill("Paste a link", phone.shared_link())
     other.press("Open")
+    other.sees("Not entered: Ann bid 3.")
+    other.asks("Ann bids")
+    other.press("Try again")
     phone.asks("Bo bids")
 
 

@@ -5,6 +5,7 @@ import psycopg
 
 from tests.remote import Remote
 from tests.server import restores
+from tests.server.mixed_writes import assert_mixed_writes_all_answer
 from tests.server.stored import LIVE, RELEASED, column
 from tests.server.writers import assert_every_write_lands_once
 from tests.servers import Server, eventually, manage
@@ -116,3 +117,8 @@ def test_health_fails_while_postgresql_is_read_only(tmp_path, postgres):
         for read_only, status in (("on", 503), ("off", 200)):
             operator.execute(f"ALTER ROLE spades SET default_transaction_read_only = {read_only}")
             assert Remote(server.port).request("/health").status == status
+
+
+def test_six_phones_mixing_writes_meet_no_error(postgres, tmp_path):
+    with Server(tmp_path / "data", DATABASE_URL=postgres.url) as server:
+        assert_mixed_writes_all_answer(server)

@@ -9,7 +9,7 @@ from games.core.errors import Impossible
 from games.models import Player, Team
 from games.screens import stats
 from games.screens.report import report
-from games.services import changes, matches, players, seating, teams
+from games.services import changes, matches, merges, players, seating, teams
 from games.services.scoring import scorecard
 from games.services.stats import feats, results, rivals
 from games.services.stats.profiles import profile
@@ -192,21 +192,21 @@ def test_a_substitute_keeps_their_hands_and_whoever_played_most_gets_the_result(
 def test_a_merge_joins_players_and_their_teams(group, history):
     store(group, "2025-02-01", (["Annie", "Cy"], USUAL[1]), result=scores(500, 0))
     teams.rename(team("Annie & Cy"), "Aces")
-    players.merge(Player.objects.get(name="Annie"), Player.objects.get(name="Ann"))
+    merges.merge_players(Player.objects.get(name="Annie"), Player.objects.get(name="Ann"))
     assert (records(group)["Ann"], records(group, "team")["Aces"]) == ("4–3", "3–1")
     assert not Player.objects.filter(name="Annie").exists()
 
 
 def test_two_who_sat_in_one_match_are_not_merged(group, history):
-    with pytest.raises(Impossible, match="sat in one match, on 1 March 2024"):
-        players.merge(Player.objects.get(name="Di"), Player.objects.get(name="Ann"))
+    with pytest.raises(Impossible, match="both at the table on 1 March 2024"):
+        merges.merge_players(Player.objects.get(name="Di"), Player.objects.get(name="Ann"))
 
 
 def test_undo_does_not_bring_back_a_merged_player(group):
     Table(group)
     table = Table(group, names=["Annie", "Ed", "", ""])
-    seating.name_seats(table.match, someone(), {0: ("Annie", "Zed")})
-    players.merge(Player.objects.get(name="Annie"), Player.objects.get(name="Ann"))
+    seating.name_seats(table.match, someone(), {0: "Zed"})
+    merges.merge_players(Player.objects.get(name="Annie"), Player.objects.get(name="Ann"))
     changes.undo(table.match, someone(), changes.stacks(table.card.match).undo[0].request)
     assert table.card.voice.seats[0] == "Ann"
 

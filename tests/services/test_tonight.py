@@ -42,7 +42,7 @@ def test_the_series_score_follows_the_sides(group):
     finish(play_next(table))
     finish(play_next(table, ["Ann", "Cy", "Bo", "Di"]))
     finish(play_next(table, ["Bo", "Cy", "Di", "Ann"]))
-    assert series_line(table.card) == "Series: Bo & Di 1, Cy & Ann 2"
+    assert series_line(table.card, 1) == "Series: Bo & Di 1, Cy & Ann 2"
 
 
 def test_rotating_gives_each_partnership_a_turn(group):

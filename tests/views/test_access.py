@@ -219,13 +219,9 @@ def test_a_match_guest_sees_nothing_else_of_the_group(cast, group):
 def test_a_match_link_covers_rematches_but_not_earlier_games(group):
     first = Table(group, target=60).keys(3, 3, 3, 3, 7)
     second = matches.rematch(first.match)
-    assert (
-        holder(groups.series_link(first.match, Role.WATCHER))
-        .get(second.get_absolute_url())
-        .status_code
-        == 200
-    )
-    assert holder(groups.series_link(second, Role.WATCHER)).get(first.url()).status_code == 404
+    late, early = (holder(groups.series_link(game, Role.WATCHER)) for game in (second, first.match))
+    assert early.get(second.get_absolute_url()).status_code == 200
+    assert late.get(first.url()).status_code == 404
 
 
 @pytest.mark.parametrize("visitor", ["watcher", "watching guest"])

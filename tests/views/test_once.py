@@ -68,7 +68,7 @@ class Scene:
 
 class Action(NamedTuple):
     """`page` has a `button`, and the form is sent with `typed` in it. `other` is what is typed
-    instead on second thoughts, or on a second phone. `before` is pressed on the way to the button."""
+    instead on second thoughts, or on a second phone. `before` are the buttons on the way."""
 
     page: Callable[[Scene], str]
     button: str
@@ -219,7 +219,7 @@ def open_form(group):
     scene, pages = Scene(group), {}
     into = {"edit_player: merge": scene.player("Ann"), "team: merge": scene.team("Aces")}
 
-    def on_a_new_phone(name, **instead):
+    def on_a_new_phone(name, /, **instead):
         action = ACTIONS[name]
         phone = Client() if action.is_stranger else holder(groups.link_for(group, Role.OWNER))
         page = pages.get(name) or pages.setdefault(name, action.page(scene))

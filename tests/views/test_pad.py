@@ -46,7 +46,7 @@ def any_setup(chance):
 def unsaved(game):
     table = game.setup.table
     lineup = tuple(Sitting(seat, 1, None) for seat in range(table.seats))
-    people = People(table.code, lineup, {}, (None,) * table.sides, ("",) * table.sides)
+    people = People(table.code, lineup, {}, (None,) * table.sides, ("",) * table.sides, ())
     return Scorecard.of(Match(group=Group()), game, people)
 
 

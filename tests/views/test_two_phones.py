@@ -112,7 +112,13 @@ class TwoPhones(RuleBasedStateMachine):
             else groups.link_for(self.group, Role.SCORER)
         )
         self.phones = [holder(groups.link_for(self.group, Role.OWNER)), holder(other)]
-        self.guest = holder(groups.series_link(match, Role.WATCHER))
+        self.shared = [other, groups.series_link(match, Role.WATCHER)]
+        self.guest = holder(self.shared[1])
+
+    def share_again(self):
+        for phone, link in zip((self.phones[1], self.guest), self.shared, strict=True):
+            link.refresh_from_db()
+            phone.get(f"/join/{link.token}")
 
     def chance(self, seed):
         self.steps += 1
@@ -124,7 +130,7 @@ class TwoPhones(RuleBasedStateMachine):
 
     def find(self, chance, phone, address, match):
         page = self.phones[phone].get(page_for(chance, self.group, match, address, NEEDS))
-        assert page.status_code in (200, 403, 404)
+        assert page.status_code in (200, 403, 404, 422)
         return some_form(chance, page, address)
 
     def complete(self, chance, address, form, how="once"):
@@ -140,7 +146,10 @@ class TwoPhones(RuleBasedStateMachine):
                     # The rest of the game needs its group.
                     assert not Group.objects.filter(pk=self.group.pk).exists()
                     transaction.set_rollback(True)
-                    form.client.get(f"/join/{self.token}")
+            if address == "delete_group":
+                self.phones[0].get(f"/join/{groups.link_for(self.group, Role.OWNER).token}")
+            if address.startswith("replace_link"):
+                self.share_again()
             assert answer.status_code < 500
             saved[address] += answer.status_code == 302
             if answer.status_code == 302:
@@ -209,7 +218,6 @@ class TwoPhones(RuleBasedStateMachine):
 
     @invariant()
     def a_page_that_changed_has_a_new_stamp(self):
-        self.token = groups.link_for(self.group, Role.OWNER).token
         for match in self.group.matches.order_by("-changed_at", "pk")[:PAGES_WATCHED]:
             for who, phone in enumerate((self.phones[0], self.guest)):
                 table_views._rendered._entries.clear()

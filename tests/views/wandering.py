@@ -124,8 +124,8 @@ def _some_value(chance, field):
 
 
 def _some_sheet(chance):
-    games = [
-        f"2024-03-0{chance.randint(1, 4)},{','.join(chance.sample(TEAMS, 2))},500,{chance.randint(2, 4)}00"
-        for _ in range(chance.randint(1, 3))
-    ]
+    games = []
+    for _ in range(chance.randint(1, 3)):
+        home, away = chance.sample(TEAMS, 2)
+        games.append(f"2024-03-0{chance.randint(1, 4)},{home},{away},500,{chance.randint(2, 4)}00")
     return SimpleUploadedFile("a.csv", "\n".join(["Date,Home,Away,Home,Away", *games]).encode())

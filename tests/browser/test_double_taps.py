@@ -1,0 +1,210 @@
+"""A second tap, a slow answer or a lost one: an action lands once, and nothing beneath it does."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.test_sharing import joining
+
+HAND = (3, 3, 3, 3, 7)
+# The quickest and the slowest that a thumb does it.
+GAPS = (120, 300)
+
+
+def devtools(phone):
+    return phone.context.new_cdp_session(phone.page)
+
+
+def slow_down(phone, latency):
+    conditions = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+    devtools(phone).send("Network.emulateNetworkConditions", conditions | {"latency": latency})
+
+
+def centre(locator):
+    locator.tap(trial=True)
+    box = locator.bounding_box()
+    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+
+def double_tap(phone, locator, gap):
+    """The page's clock is held, so that the gap is the same however busy this machine is."""
+    point, page = centre(locator), phone.page
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
+    page.touchscreen.tap(**point)
+    page.clock.run_for(gap)
+    page.wait_for_timeout(gap)
+    page.touchscreen.tap(**point)
+    page.clock.resume()
+
+
+@pytest.fixture
+def phone(phone):
+    phone.page.clock.install()
+    return phone
+
+
+def fill_adjustment(phone):
+    phone.menu("Adjust")
+    phone.choose("Ann & Cy")
+    phone.fill("Points", 50)
+
+
+def fill_renege(phone):
+    phone.menu("Renege")
+    phone.choose("Ann & Cy")
+
+
+@pytest.mark.parametrize("gap", GAPS)
+@pytest.mark.parametrize(
+    ("keys", "fill", "button", "undone", "asked"),
+    [
+        ((), fill_adjustment, "Adjust", "−50 for Ann & Cy", "Ann bids"),
+        ((3,), lambda phone: phone.menu("Misdeal"), "Clear the hand", "dealt again", "Ann bids"),
+        ((3, 3, 3, 3), fill_renege, "Record the renege", "Ann & Cy reneged", "Ann & Cy took…"),
+    ],
+)
+def test_a_dialogs_button_does_not_fall_through(phone, gap, keys, fill, button, undone, asked):
+    phone.start().keys(*keys)
+    fill(phone)
+    double_tap(phone, phone.button(button), gap)
+    phone.sees(undone, "#undo")
+    phone.settle()
+    phone.asks(asked)
+    phone.undo()
+    expect(phone.page.locator("#undo")).not_to_contain_text(undone)
+
+
+def test_a_correction_key_does_not_press_rematch(phone):
+    phone.start(target=60).keys(*HAND)
+    match = phone.page.url
+    phone.correct(1, "Ann & Cy took")
+    double_tap(phone, phone.key(6, ".correction"), 300)
+    phone.sees("Bo & Di win")
+    phone.page.wait_for_timeout(500)
+    assert phone.page.url == match
+
+
+def test_preview_does_not_confirm_unseen(phone):
+    phone.start().keys(*HAND)
+    phone.menu("Change rules")
+    phone.fill("Points for each bag", -10)
+    double_tap(phone, phone.button("Preview"), 300)
+    phone.sees("Under the new rules")
+    phone.press("Back to the table")
+    phone.has_totals(61, 60)
+
+
+@pytest.mark.parametrize("target", [60, 500])
+def test_the_last_count_does_not_bid_in_the_next_hand(phone, target):
+    phone.start(target=target).keys(3, 3, 3, 3)
+    phone.settle()
+    slow_down(phone, 400)
+    double_tap(phone, phone.key(7), 200)
+    phone.has_totals(61, 60)
+    phone.settle()
+    phone.sees("Ann & Cy took 7", "#undo")
+
+
+def test_rematch_does_not_bid_in_the_new_game(phone):
+    phone.start(target=60).keys(*HAND)
+    double_tap(phone, phone.button("Rematch"), 300)
+    phone.has_totals(0, 0)
+    phone.settle()
+    phone.sees("0 of 13 bid")
+
+
+@pytest.mark.parametrize("gap", GAPS)
+def test_the_owner_who_double_taps_replace_stays_in(phone, gap):
+    phone.start()
+    for name in ("All games", "Group", "See and replace links", "Replace every link…"):
+        phone.press(name)
+    slow_down(phone, 150)
+    double_tap(phone, phone.button("Replace"), gap)
+    phone.sees("Replaced.")
+    phone.press("Play")
+    phone.sees("In progress")
+
+
+def test_an_adjustment_changed_after_a_lost_answer_is_not_taken_for_saved(new_phone, server):
+    phone = new_phone(f"http://127.0.0.1:{server.port}").start()
+    phone.keys(*HAND)
+    fill_adjustment(phone)
+    phone.page.route("**/adjust/", lambda route: (route.fetch(), route.abort()), times=1)
+    phone.press("Adjust")
+    phone.sees("No answer")
+    phone.fill("Points", 20)
+    phone.press("Adjust")
+    phone.sees("Your first try was saved, as “Hand 1: −50 for Ann & Cy”. This one was not.")
+    expect(phone.page.get_by_label("Points", exact=True)).to_have_value("20")
+    phone.has_totals(11, 60)
+
+
+def test_two_thumbs_overlapping_leave_nothing_waiting(phone):
+    phone.start()
+    session = devtools(phone)
+    one, other = (centre(phone.key(value)) | {"id": value} for value in (3, 4))
+    for kind, points in (
+        ("touchStart", [one]),
+        ("touchStart", [one, other]),
+        ("touchEnd", [one]),
+        ("touchStart", [other, one]),
+        ("touchEnd", []),
+    ):
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    assert phone.page.locator("#status").inner_text() != "0 of 13 bid"
+    phone.settle()
+
+
+def test_keep_is_asked_again_when_the_other_phone_has_changed_it(phone, new_phone):
+    other = joining(new_phone, phone.start().shared_link())
+    other.context.set_offline(True)
+    phone.keys(3)
+    phone.settle()
+    other.keys(4)
+    other.context.set_offline(False)
+    other.sees("You said 4")
+    phone.tap(phone.seat("Ann"))
+    phone.keys(6)
+    phone.settle()
+    other.press("Keep 3")
+    other.sees("already has “Ann bid 6”")
+    other.press("Keep 6")
+    other.settle()
+    other.sees("6 of 13 bid")
+
+
+def test_everyone_comes_back_from_a_mistaken_rematch(phone, new_phone):
+    link = phone.start(target=60).shared_link("To watch")
+    watcher, big, first = joining(new_phone, link), joining(new_phone, link), phone.page.url
+    big.menu("Big screen")
+    phone.keys(*HAND)
+    phone.press("Rematch")
+    phone.has_totals(0, 0)
+    watcher.page.wait_for_url(phone.page.url)
+    big.page.wait_for_url(f"{phone.page.url}screen/")
+    phone.page.goto(first)
+    phone.undo()
+    watcher.page.wait_for_url(first)
+    big.page.wait_for_url(f"{first}screen/")
+    assert joining(new_phone, link).page.url == first
+    phone.keys(6)
+    watcher.sees("Bo & Di win")
+
+
+def test_a_hand_is_removed_and_a_missed_one_inserted(phone):
+    phone.start().keys(*HAND * 2)
+    phone.has_totals(122, 120)
+    for item, keys, totals in (
+        ("Remove hand 1", (), (61, 60)),
+        ("Insert a hand after", (2, 2, 2, 2, 4), (101, 105)),
+    ):
+        phone.open_hand(1)
+        phone.tap(phone.page.get_by_text("Remove or insert a hand"))
+        phone.press(re.compile(f"^{item}"))
+        for key in keys:
+            with phone.page.expect_response("**/insert/"):
+                phone.tap(phone.key(key, ".correction"))
+        phone.has_totals(*totals)
+    phone.undo()
+    phone.has_totals(61, 60)
