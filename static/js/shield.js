@@ -26,7 +26,6 @@ function raise(tap) {
   shields = [...document.querySelectorAll("body, dialog")].map((parent) => {
     const shield = Object.assign(document.createElement("div"), { className: "shield" });
     Object.assign(shield.style, { left: `${tap.x}px`, top: `${tap.y}px` });
-    shield.addEventListener("pointerdown", holdOn);
     return parent.appendChild(shield);
   });
   lowerIn(tap.at + DOUBLE_TAP_MS - Date.now());
@@ -36,11 +35,6 @@ function raise(tap) {
 function lowerIn(milliseconds) {
   clearTimeout(timer);
   timer = setTimeout(lower, milliseconds);
-}
-
-// A finger that came down on the shield must lift from it too.
-function holdOn() {
-  lowerIn(DOUBLE_TAP_MS / 2);
 }
 
 /**
@@ -82,6 +76,16 @@ addEventListener(
     const pressed = target instanceof Element && target.closest("a, button");
     // A click with no detail came from a keyboard.
     if (pressed && detail && !pressed.matches(REPEATED)) shieldPoint(clientX, clientY);
+  },
+  true,
+);
+
+addEventListener(
+  "pointerdown",
+  ({ target }) => {
+    // A finger that came down on the shield must lift from it too. One elsewhere has moved on.
+    if (shields.some((shield) => shield === target)) lowerIn(DOUBLE_TAP_MS / 2);
+    else lower();
   },
   true,
 );

@@ -18,13 +18,17 @@ PAD = """() => {
 CLICK = f"(button) => {{ button.click(); return ({PAD})(); }}"
 
 
-def press_and_compare(phone, button):
+def wait_for_the_servers_pad(phone):
     page = phone.page
-    drawn = button.evaluate(CLICK)
     phone.settle()
     page.wait_for_selector("#keys input[name=deal]", state="attached")
     page.wait_for_function("() => !document.querySelector('#keys[data-ahead]')")
-    assert page.evaluate(PAD) == drawn
+
+
+def press_and_compare(phone, button):
+    drawn = button.evaluate(CLICK)
+    wait_for_the_servers_pad(phone)
+    assert phone.page.evaluate(PAD) == drawn
 
 
 @pytest.mark.parametrize(
@@ -69,7 +73,7 @@ def count_the_side_without_the_nil(phone):
 def test_taking_a_nil_away_works_out_the_last_count(phone):
     count_the_side_without_the_nil(phone.start("Classic"))
     phone.tap(phone.seat("Bo"))
-    phone.settle()
+    wait_for_the_servers_pad(phone)
     press_and_compare(phone, phone.key(1))
     phone.has_totals(71, 50)
     phone.page.reload()

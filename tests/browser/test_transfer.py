@@ -44,6 +44,6 @@ def test_a_sheet_is_previewed_settled_imported_exported_and_undone(new_phone):
     phone.page.goto(report)
     phone.page.get_by_text("Undo this import").tap()
     phone.press("Undo the import")
-    phone.sees("Nothing from <b>old.csv is left")
+    phone.sees("This import was undone. Its 600 matches are out")
     phone.press("History")
     phone.sees("Every match will be listed here")

@@ -35,6 +35,8 @@ from tests.views.wandering import page_for, some_form
 NEEDS = dict(addresses())
 # The other two are for a phone that is in no group yet.
 WRITING = sorted({name for name, (_, may) in ROWS.items() if may} - {"paste", "begin_import"})
+# These are on offer only now and then, so they are tried first more often.
+OFTEN = ["undo", "redo", "resume", "import", "unmerge_player", "unmerge_team"] * 3
 SHEET = "Date,Home,Away,Home,Away\n2024-03-01,Aces,Kings,500,300\n2024-03-02,Acez,Anne & Ed,5,3\n"
 MOST_QUESTIONS = 14
 PAGES_WATCHED = 3
@@ -86,13 +88,8 @@ class TwoPhones(RuleBasedStateMachine):
         super().__init__()
         self.example = taken_back()
         self.example.__enter__()
-        self.steps, self.open_forms, self.pages, self.before_change, self.export = (
-            0,
-            [],
-            {},
-            {},
-            None,
-        )
+        self.random, self.open_forms, self.export = Random(0), [], None
+        self.pages, self.before_change = {}, {}
 
     def teardown(self):
         self.example.__exit__(None, None, None)
@@ -121,8 +118,9 @@ class TwoPhones(RuleBasedStateMachine):
             phone.get(f"/join/{link.token}")
 
     def chance(self, seed):
-        self.steps += 1
-        return Random(f"{seed} {self.steps}")
+        """Hypothesis repeats its seeds, so each is mixed with all that came before it."""
+        self.random = Random(f"{seed} {self.random.random()}")
+        return self.random
 
     def some_match(self, chance):
         every = list(self.group.matches.order_by("pk"))
@@ -186,7 +184,7 @@ class TwoPhones(RuleBasedStateMachine):
         self.complete(chance, *chance.choice(self.open_forms))
 
     def any_form(self, chance, phone):
-        for address in chance.sample(WRITING, len(WRITING)):
+        for address in chance.sample(OFTEN + WRITING, len(WRITING)):
             if form := self.find(chance, phone, address, self.some_match(chance)):
                 return address, form
         return None, None
