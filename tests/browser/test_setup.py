@@ -128,7 +128,10 @@ def test_back_from_customise_keeps_every_choice_until_a_game_starts(returning_ph
 
 
 def test_back_from_a_started_game_is_a_fresh_form(returning_phone, request):
-    back(returning_phone.start())
+    returning_phone.set_up()
+    # A page that is left while it still loads is not kept.
+    returning_phone.page.wait_for_load_state("networkidle")
+    back(returning_phone.begin())
     is_fresh(returning_phone)
     was_cached = returning_phone.page.evaluate("'cached' in sessionStorage")
     assert was_cached == (request.node.callspec.params["returning_phone"] == "cached")
