@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
-from tests.remote import Remote
-from tests.servers import Server
+from tests.support.remote import Remote
+from tests.support.servers import Server
 
 HAND = ("3", "3", "3", "3", "7")
 

@@ -7,7 +7,7 @@ from statistics import mean
 
 from benchmarks.common import HAND, compare, medians, megabytes, sample_group, serving, timed
 from benchmarks.taps import tap_time
-from tests.remote import Remote
+from tests.support.remote import Remote
 
 SIZES = (500, 5000)
 _PAGES = {

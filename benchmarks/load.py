@@ -13,9 +13,9 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from benchmarks.common import HAND, megabytes, p95, serving
-from tests.postgres import Postgres
-from tests.remote import Remote
-from tests.servers import Server
+from tests.support.postgres import Postgres
+from tests.support.remote import Remote
+from tests.support.servers import Server
 
 _PHONES, _TAP_SECONDS, _POLL_SECONDS = 4, 5, 1.0
 _WARM_UP, _SECONDS, _TIMEOUT = 6, 30, 8

@@ -5,7 +5,7 @@ from functools import partial
 from statistics import mean, median
 
 from benchmarks.common import HAND, compare, medians, serving, timed
-from tests.remote import Remote
+from tests.support.remote import Remote
 
 _ROUNDS = 60
 _SOLO_HAND = ("1",) * 11

@@ -11,8 +11,8 @@ from pathlib import Path
 from benchmarks.common import HAND, p95, sample_group, serving, timed
 from benchmarks.history import SIZES
 from benchmarks.taps import tap_time
-from tests.remote import Remote
-from tests.servers import MANAGE, Server, environment
+from tests.support.remote import Remote
+from tests.support.servers import MANAGE, Server, environment
 
 _FORMS = {
     "jsonl": "as=jsonl",

@@ -9,7 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 from games.core.errors import Impossible
-from games.services.backups import loss
+from games.management.backups import loss
 from scorekeeper import __version__, data_folder
 
 _HELP = """\

@@ -1,12 +1,11 @@
 """Where a request really came from. Forwarded headers are believed only from a configured proxy."""
 
-from collections.abc import Callable
 from ipaddress import ip_address
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-Handler = Callable[[HttpRequest], HttpResponse]
+from games.web.shared.middleware import Handler
 
 
 def _is_trusted(address: str) -> bool:

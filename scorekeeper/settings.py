@@ -8,7 +8,8 @@ from typing import Any
 from csp.constants import NONE, SELF
 from django.http.request import split_domain_port
 
-from scorekeeper import data_folder, environment, network
+from games import network
+from scorekeeper import data_folder, environment
 
 _env = environment.read()
 DATA_DIR = data_folder.location()
@@ -39,9 +40,15 @@ ALLOWED_HOSTS = [
 # Where other phones reach this server when the page was opened on localhost. `serve` sets it.
 LAN_URL = ""
 
-INSTALLED_APPS = ["games", "django.contrib.staticfiles", "django.forms", "django_htmx"]
+INSTALLED_APPS = [
+    "games",
+    "scorekeeper",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_htmx",
+]
 MIDDLEWARE = [
-    "games.views.middleware.shortcuts",
+    "games.web.shared.middleware.shortcuts",
     "scorekeeper.proxy.forwarded",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -49,8 +56,8 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "games.views.middleware.private_pages",
-    "games.views.middleware.Refusals",
+    "games.web.shared.middleware.private_pages",
+    "games.web.shared.middleware.Refusals",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -67,11 +74,11 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": ["django.templatetags.static", "games.screens.tags"],
+            "builtins": ["django.templatetags.static", "games.web.shared.tags"],
         },
     }
 ]
-FORM_RENDERER = "games.forms.fields.Renderer"
+FORM_RENDERER = "games.web.shared.fields.Renderer"
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
 DATABASES: dict[str, dict[str, Any]] = {
@@ -99,7 +106,7 @@ STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 STORAGES = {"staticfiles": {"BACKEND": "scorekeeper.storage.StaticStorage"}}
 
-CSRF_FAILURE_VIEW = "games.views.errors.stale_form"
+CSRF_FAILURE_VIEW = "games.web.shared.errors.stale_form"
 # On plain HTTP browsers ignore this header and log an error about it.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if PUBLIC_URL else None
 if PUBLIC_URL:

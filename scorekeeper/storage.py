@@ -1,9 +1,3 @@
-"""Static files, and which release they are."""
-
-import hashlib
-from functools import cache
-
-from django.conf import settings
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 
@@ -11,13 +5,3 @@ class StaticStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     """Also fingerprints the imports between ES modules, so that an upgrade never mixes versions."""
 
     support_js_module_import_aggregation = True
-
-
-@cache
-def release() -> str:
-    """Changes with any template or static file, so that an open page knows it is out of date."""
-    digest = hashlib.sha256()
-    for folder in ("static", "templates"):
-        for path in sorted((settings.ASSETS_DIR / folder).rglob("*.*")):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()[:12]

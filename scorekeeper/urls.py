@@ -1,23 +1,15 @@
 from django.urls import include, path
 
-from games.views import (
-    app,
-    endings,
-    errors,
-    groups,
-    hands,
-    history,
-    home,
-    incidents,
-    people,
-    reports,
-    rules,
-    sharing,
-    stats,
-    table,
-    tonight,
-    transfer,
-)
+from games.web.groups.views import home
+from games.web.groups.views import links as sharing
+from games.web.groups.views import settings as groups
+from games.web.review.views import history, people, reports, stats
+from games.web.shared import errors
+from games.web.shared import install as app
+from games.web.table.views import endings, hands, incidents, rules
+from games.web.table.views import next_game as tonight
+from games.web.table.views import screen as table
+from games.web.transfer import views as transfer
 
 match_patterns = [
     path("", table.table, name="table"),

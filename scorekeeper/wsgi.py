@@ -2,7 +2,7 @@ import os
 
 from django.core.wsgi import get_wsgi_application
 
-from games.services.backups import loss
+from games.management.backups import loss
 from scorekeeper import data_folder
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "scorekeeper.settings")

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from games.models import Role
-from games.services import groups
-from tests.history import worked_history
-from tests.table import Table, holder
+from games.services.groups import groups
+from tests.support.history import worked_history
+from tests.support.table import Table, holder
 
 settings.register_profile(
     "seeded",

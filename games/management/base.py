@@ -11,12 +11,12 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import DatabaseError, connection
 from django.urls import reverse
 
+from games import network
 from games.core.errors import Impossible
 from games.core.names import NAME_LENGTH, tidy
+from games.management.backups import loss, upgrading
 from games.models import Group, Role
-from games.services import groups
-from games.services.backups import loss, upgrading
-from scorekeeper import network
+from games.services.groups import groups
 
 DEFAULT_PORT = 8000
 

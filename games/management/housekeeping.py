@@ -12,9 +12,10 @@ from threading import Thread
 from django.conf import settings
 from django.db import connection
 
-from games.services import groups, receipts
-from games.services.backups import daily, drafts, files
-from games.services.folder_locks import folder_lock
+from games.management.backups import daily, drafts
+from games.management.folder_locks import folder_lock
+from games.services.groups import groups
+from games.services.server import files, receipts
 
 Chore = Callable[[], object]
 

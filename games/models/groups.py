@@ -10,7 +10,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from games.core.names import NAME_LENGTH
-from games.core.voice import Words
+from games.core.text.wording import Words
 
 # Folding the case of a name can lengthen it: ß becomes ss.
 _KEY_LENGTH = 3 * NAME_LENGTH + 10

@@ -1,6 +1,6 @@
 // The first page: the set-up form follows its own choices, and taps left waiting are sent.
 import { keepDraft } from "./draft.js";
-import { Outbox, unpack } from "./outbox.js";
+import { Outbox, unpack } from "./table/outbox.js";
 import "./page.js";
 
 const COMPASS = ["North", "East", "South", "West"];

@@ -3,7 +3,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser import chromium
 from tests.browser.phone import Phone
-from tests.servers import Server
+from tests.support.servers import Server
 
 expect.set_options(timeout=15_000)
 

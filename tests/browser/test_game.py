@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.servers import Server
+from tests.support.servers import Server
 
 
 def test_a_partnership_game_to_a_win_and_a_rematch(phone):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import Error
 
-from tests.servers import Server
+from tests.support.servers import Server
 
 
 def eventually(phone, script, argument=None):

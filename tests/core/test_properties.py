@@ -2,12 +2,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from games.core.deals import Deal
-from games.core.prompts import enter, open_slots
+from games.core.document.from_game import game_fields
+from games.core.entry.prompts import enter, open_slots
 from games.core.replay import replay
-from games.core.rulecard import rule_card
-from games.core.voice import Words
-from games.core.writing import game_fields
-from tests.games import documents, read
+from games.core.text.rulecard import rule_card
+from games.core.text.wording import Words
+from tests.support.games import documents, read
 
 
 @given(documents())

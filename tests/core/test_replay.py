@@ -1,6 +1,6 @@
 import pytest
 
-from tests.games import sheet
+from tests.support.games import sheet
 
 MADE = ([6, 7], [6, 7])
 FIRST_SET = ([7, 6], [6, 7])

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.games import sheet
+from tests.support.games import sheet
 
 NIL_AND_FOUR = ([["nil", 4], 6], [[2, 3], 8])
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.browser.conftest import browser  # noqa: F401
-from tests.postgres import Postgres
+from tests.support.postgres import Postgres
 
 
 @pytest.fixture

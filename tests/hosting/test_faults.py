@@ -7,9 +7,9 @@ from contextlib import suppress
 import pytest
 
 from tests.browser.phone import Phone
-from tests.remote import Remote
-from tests.server.stored import RELEASED
-from tests.servers import Server, eventually, manage
+from tests.support.remote import Remote
+from tests.support.server.stored import RELEASED
+from tests.support.servers import Server, eventually, manage
 
 
 def plays_through(browser, server, fail, mend):

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from tests.browser.phone import Phone
-from tests.servers import ROOT, Server
+from tests.support.servers import ROOT, Server
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

@@ -3,12 +3,12 @@ from contextlib import ExitStack
 
 import psycopg
 
-from tests.remote import Remote
-from tests.server import restores
-from tests.server.mixed_writes import assert_mixed_writes_all_answer
-from tests.server.stored import LIVE, RELEASED, column
-from tests.server.writers import assert_every_write_lands_once
-from tests.servers import Server, eventually, manage
+from tests.support.remote import Remote
+from tests.support.server import restores
+from tests.support.server.mixed_writes import assert_mixed_writes_all_answer
+from tests.support.server.stored import LIVE, RELEASED, column
+from tests.support.server.writers import assert_every_write_lands_once
+from tests.support.servers import Server, eventually, manage
 
 
 def test_two_servers_start_together_and_share_one_match(tmp_path, postgres):

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 
 from tests.browser.chromium import PLAIN_HOST as NAME
 from tests.browser.phone import Phone
-from tests.server.writers import until_answered
-from tests.servers import ROOT, Server, free_port
+from tests.support.server.writers import until_answered
+from tests.support.servers import ROOT, Server, free_port
 
 
 @contextmanager

@@ -5,11 +5,11 @@ from contextlib import closing
 
 import pytest
 
-from tests.remote import Remote
-from tests.server.checks import assert_whole
-from tests.server.stored import damage
-from tests.server.writers import write
-from tests.servers import ROOT, Server, manage
+from tests.support.remote import Remote
+from tests.support.server.checks import assert_whole
+from tests.support.server.stored import damage
+from tests.support.server.writers import write
+from tests.support.servers import ROOT, Server, manage
 
 FIXTURES = ROOT / "tests" / "fixtures"
 HAND = (3, 3, 3, 3, 7)

@@ -1,9 +1,9 @@
 import sqlite3
 from contextlib import closing
 
-from tests.remote import Remote
-from tests.server.stored import LIVE
-from tests.servers import Server
+from tests.support.remote import Remote
+from tests.support.server.stored import LIVE
+from tests.support.servers import Server
 
 
 def test_a_busy_writer_neither_delays_nor_fails_the_check(tmp_path):

@@ -7,12 +7,12 @@ import sys
 
 import pytest
 
+from games.management.backups import drafts
+from games.management.folder_locks import folder_lock
 from games.management.housekeeping import Housekeeper
-from games.services.backups import drafts
-from games.services.folder_locks import folder_lock
-from tests.remote import Remote
-from tests.server.stored import LIVE, RELEASED, column, released_folder, sql
-from tests.servers import ROOT, Server, eventually, manage
+from tests.support.remote import Remote
+from tests.support.server.stored import LIVE, RELEASED, column, released_folder, sql
+from tests.support.servers import ROOT, Server, eventually, manage
 
 
 def dailies(data):

@@ -4,10 +4,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-from tests.remote import Remote
-from tests.server.checks import assert_whole
-from tests.server.writers import until_answered, write
-from tests.servers import Server
+from tests.support.remote import Remote
+from tests.support.server.checks import assert_whole
+from tests.support.server.writers import until_answered, write
+from tests.support.servers import Server
 
 KILLS = 50
 

@@ -11,9 +11,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.remote import Remote
-from tests.server.stored import LIVE, RELEASED, released_folder, sql
-from tests.servers import ROOT, Server, environment, manage
+from tests.support.remote import Remote
+from tests.support.server.stored import LIVE, RELEASED, released_folder, sql
+from tests.support.servers import ROOT, Server, environment, manage
 
 SERVE = ("serve", "--host", "127.0.0.1", "--port", 0)
 

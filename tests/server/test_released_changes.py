@@ -15,9 +15,9 @@ import shutil
 
 import pytest
 
-from tests.remote import Remote
 from tests.server.test_released_data import FIXTURES, OWNER, documents
-from tests.servers import Server
+from tests.support.remote import Remote
+from tests.support.servers import Server
 
 # Undo leaves these alone.
 ABOUT = ("format", "id", "series", "date", "played_at", "note")

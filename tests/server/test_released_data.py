@@ -8,8 +8,8 @@ The rest is the history of tests/history.py.
 import json
 import shutil
 
-from tests.remote import Remote
-from tests.servers import ROOT, Server, manage
+from tests.support.remote import Remote
+from tests.support.servers import ROOT, Server, manage
 
 FIXTURES = ROOT / "tests" / "fixtures"
 OWNER = "0123456789abcdef" * 2

@@ -3,9 +3,9 @@
 import os
 import shutil
 
-from tests.server import restores
-from tests.server.stored import LIVE, OWNER, RELEASED, column, damage, released_folder, sql
-from tests.servers import Server, manage
+from tests.support.server import restores
+from tests.support.server.stored import LIVE, OWNER, RELEASED, column, damage, released_folder, sql
+from tests.support.servers import Server, manage
 
 NEW = "f" * 32
 

@@ -1,6 +1,6 @@
-from tests.server.mixed_writes import assert_mixed_writes_all_answer
-from tests.server.writers import assert_every_write_lands_once
-from tests.servers import Server
+from tests.support.server.mixed_writes import assert_mixed_writes_all_answer
+from tests.support.server.writers import assert_every_write_lands_once
+from tests.support.servers import Server
 
 
 def test_four_phones_write_to_one_match_at_once(tmp_path):

@@ -3,8 +3,9 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from games.management.backups import saving
 from games.management.base import DatabaseCommand
-from games.services.backups import files, saving
+from games.services.server import files
 
 
 class Command(DatabaseCommand):

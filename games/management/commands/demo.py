@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
+from games.management import samples
 from games.management.base import DatabaseCommand, add_address, link_url
 from games.models import Role
-from games.services import samples
 
 _MOST = 20_000
 

@@ -14,11 +14,11 @@ from games.management.base import (
     read_bytes,
 )
 from games.models import Group, Import, Role
-from games.services import groups, rulesets
+from games.services.groups import groups, rulesets
 from games.services.transfer import files, imports
-from games.services.transfer.columns import ROLES
 from games.services.transfer.options import CHOICES, Options, Remark
 from games.services.transfer.reading import Reading, read
+from games.services.transfer.sheets.columns import ROLES
 
 _MOST_SHOWN = 50
 _SECONDS_BETWEEN_REPORTS = 2

@@ -11,7 +11,7 @@ from games.management.base import (
     lookup,
 )
 from games.models import Group, Role
-from games.services import groups, players
+from games.services.groups import groups, players
 
 _MOST_NAMES = 8
 

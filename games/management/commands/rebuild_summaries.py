@@ -2,7 +2,7 @@ from typing import Any
 
 from games.management.base import DatabaseCommand
 from games.models import Match
-from games.services import summaries
+from games.services.store import summaries
 
 
 class Command(DatabaseCommand):

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from games.management.backups import links, restoring
 from games.management.base import DatabaseCommand
-from games.services.backups import links, restoring
 
 _AS_BACKED_UP = "any replaced since the backup are live again, and their replacements are not."
 

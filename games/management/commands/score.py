@@ -5,11 +5,11 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from games.core.document import Document, split_documents
+from games.core.document.schema import Document, split_documents
 from games.core.errors import Impossible
 from games.core.game import Game
 from games.core.replay import Sheet, replay
-from games.core.voice import Voice, count_of, figure, signed
+from games.core.text.wording import Voice, count_of, figure, signed
 from games.management.base import read_bytes
 from games.services.transfer.files import decode
 

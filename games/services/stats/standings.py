@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from games.core.names import name_key
 from games.models import Group
-from games.services import teams
+from games.services.groups import teams
 from games.services.stats import results
 from games.services.stats.ratings import Ratings
 from games.services.stats.results import By, Play, Result

@@ -6,11 +6,11 @@ from itertools import combinations
 from typing import NamedTuple
 
 from games.models import Match, Player
-from games.services.scoring import Scorecard, players_at
 from games.services.stats import results
 from games.services.stats.ratings import Ratings
 from games.services.stats.results import Result
-from games.services.summaries import rosters
+from games.services.store.scoring import Scorecard, players_at
+from games.services.store.summaries import rosters
 
 Sides = tuple[tuple[int, ...], ...]
 

@@ -10,10 +10,10 @@ from typing import Any
 from games.core.names import as_cell
 from games.core.table import TABLES
 from games.models import Group, Match
-from games.services.archive import document_fields, every_scorecard
-from games.services.scoring import Scorecard
-from games.services.transfer import match_rows
-from games.services.transfer.sheets import ID_PREFIX
+from games.services.store.create import document_fields, every_scorecard
+from games.services.store.scoring import Scorecard
+from games.services.transfer.sheets import match_rows
+from games.services.transfer.sheets.spreadsheet import ID_PREFIX
 
 Cell = str | int | date | None
 

@@ -14,18 +14,19 @@ from typing import Any
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from games.core.document import Document
+from games.core.document.schema import Document
 from games.core.errors import Impossible
 from games.core.names import name_key, tidy
 from games.models import Group, Import, ImportStep, Match, Side
 from games.models.matches import new_key
-from games.services import archive, groups, players, teams
-from games.services.locks import locked
-from games.services.stamps import editing
+from games.services.groups import groups, players, teams
+from games.services.store import create as archive
+from games.services.store.locks import locked
+from games.services.store.stamps import editing
 from games.services.transfer.options import Options, Remark
 from games.services.transfer.preview import preview_of
 from games.services.transfer.reading import Reading, read
-from games.services.transfer.sheets import Known
+from games.services.transfer.sheets.spreadsheet import Known
 
 Status = Import.Status
 _MOST_DRAFTS = 3

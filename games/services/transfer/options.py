@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from games.core.document import Document
+from games.core.document.schema import Document
 from games.core.errors import Impossible
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from games.core.document import Document
+from games.core.document.schema import Document
 from games.core.names import name_key, tidy
 from games.core.replay import replay
-from games.core.voice import figure
+from games.core.text.wording import figure
 from games.services.transfer.options import Options
 from games.services.transfer.reading import Reading
-from games.services.transfer.sheets import Known
+from games.services.transfer.sheets.spreadsheet import Known
 
 _MOST_REMARKS = 200
 _MOST_NAMES = 200

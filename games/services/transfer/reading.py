@@ -7,17 +7,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from games.core.document import Document, split_documents
+from games.core.document.schema import Document, split_documents
 from games.core.errors import Impossible
 from games.core.names import name_key
-from games.services.archive import check_people
+from games.services.store.create import check_people
 from games.services.transfer import files
-from games.services.transfer.columns import Column, Layout, read_grid
-from games.services.transfer.guess import guess_roles
-from games.services.transfer.hand_rows import read_hands
-from games.services.transfer.match_rows import read_matches
 from games.services.transfer.options import Ambiguous, Found, Options, Remark
-from games.services.transfer.sheets import Known, Sheet
+from games.services.transfer.sheets.columns import Column, Layout, read_grid
+from games.services.transfer.sheets.guess import guess_roles
+from games.services.transfer.sheets.hand_rows import read_hands
+from games.services.transfer.sheets.match_rows import read_matches
+from games.services.transfer.sheets.spreadsheet import Known, Sheet
 
 _GLANCE = 200
 _JSON = re.compile(r'\A\s*\[?\s*\{|^\{"', re.MULTILINE)

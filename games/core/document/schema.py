@@ -1,0 +1,286 @@
+"""The match document: one JSON object that holds a whole match. docs/formats.md describes it."""
+
+import json
+import re
+from collections.abc import Sequence
+from datetime import date as Date
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+)
+
+from games.core.checks import check_deal, check_game
+from games.core.deals import Deal, Who, read_entries
+from games.core.errors import Impossible, ImpossibleHand, explain
+from games.core.game import Ending, EndingKind, Game, Setup, TricksBy
+from games.core.hands import Adjustment, Bid
+from games.core.names import NAME_LENGTH, NOTE_LENGTH, tidy
+from games.core.rules import MOST_HANDS, MOST_POINTS, PRESETS, Rules
+from games.core.scoring import Standing
+from games.core.table import TABLES, Table, table_for
+from games.core.text.wording import Voice
+
+MOST_TOTAL = 1_000_000
+YEARS = range(1930, 2200)
+
+
+DateT = TypeVar("DateT", bound=Date)
+
+
+def check_year(when: DateT) -> DateT:
+    if when.year not in YEARS:
+        raise ValueError(f"the year must be from {YEARS[0]} to {YEARS[-1]}")
+    return when
+
+
+def _from_preset(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    changes = dict(value)
+    name = changes.pop("preset", "classic")
+    if not isinstance(name, str) or name not in PRESETS:
+        raise ValueError(f"there is no such preset; choose from {', '.join(PRESETS)}")
+    return PRESETS[name].rules.model_dump() | changes
+
+
+# Tidying can lengthen text, so it comes before the length is checked.
+_tidied = BeforeValidator(lambda value: tidy(value) if isinstance(value, str) else value)
+Name = Annotated[str, Field(max_length=NAME_LENGTH), _tidied]
+Note = Annotated[str, Field(max_length=NOTE_LENGTH), _tidied]
+Total = Annotated[int, Field(ge=-MOST_TOTAL, le=MOST_TOTAL)]
+Count = Annotated[int, Field(ge=0, le=10_000)]
+Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.:-]{1,64}$")]
+Moment = Annotated[AwareDatetime, AfterValidator(check_year)]
+NightDate = Annotated[Date, AfterValidator(check_year)]
+
+
+class _Part(BaseModel):
+    # An unknown field is refused: a misspelt "reneges" would otherwise change a score unseen.
+    model_config = ConfigDict(frozen=True, strict=True, extra="forbid")
+
+
+class StartPart(_Part):
+    score: Total = 0
+    bags: Count = 0
+    sets: Count = 0
+    sets_in_a_row: Count = 0
+
+
+class SidePart(_Part):
+    """A player who is null is a guest. A team known only by its name has no players."""
+
+    players: list[Name | None] = []
+    name: Name | None = None
+    start: StartPart = StartPart()
+
+
+class AdjustmentPart(_Part):
+    side: int
+    points: Annotated[int, Field(ge=-MOST_POINTS, le=MOST_POINTS)]
+    note: Note = ""
+
+
+class _DealPart(_Part):
+    reneges: list[int] = []
+    adjustments: list[AdjustmentPart] = []
+    dealer: int | None = None
+    redeals: Count = 0
+
+
+class HandPart(_DealPart):
+    # Read by `_by_who`, whose messages name the cause better than a union's would.
+    bids: list[Any] | None = None
+    tricks: list[Any]
+
+
+class UnfinishedPart(_DealPart):
+    entries: dict[str, str] = {}
+
+
+class SubstitutePart(_Part):
+    seat: Annotated[int, Field(ge=0, le=5)]
+    from_hand: Annotated[int, Field(ge=2, le=MOST_HANDS + 1)]
+    player: Name | None
+
+
+class LabelPart(_Part):
+    seat: Annotated[int, Field(ge=0, le=5)]
+    from_hand: Annotated[int, Field(ge=1, le=MOST_HANDS + 1)] = 1
+    name: Name
+
+
+class ResultPart(_Part):
+    kind: EndingKind
+    winner: int | None = None
+    totals: list[Total] = []
+
+
+class Document(_Part):
+    format: Literal[1] = 1
+    id: Id | None = None
+    played_at: Moment | None = None
+    date: NightDate | None = None
+    series: Id | None = None
+    game: Annotated[int, Field(ge=1, le=100_000)] = 1
+    note: Note = ""
+    rules: Annotated[Rules, BeforeValidator(_from_preset)] = Rules()
+    rules_name: Name = ""
+    played_on_from: Annotated[int, Field(ge=1, le=MOST_POINTS)] | None = None
+    sides: Annotated[list[SidePart], Field(max_length=10)]
+    substitutes: Annotated[list[SubstitutePart], Field(max_length=100)] = []
+    labels: Annotated[list[LabelPart], Field(max_length=106)] = []
+    named_teams: Annotated[list[int], Field(max_length=10)] = []
+    seating: list[int] | None = None
+    first_dealer: int = 0
+    tricks_by: TricksBy = "side"
+    hands_before: Annotated[int, Field(ge=0, le=MOST_HANDS)] = 0
+    hands: Annotated[list[HandPart], Field(max_length=MOST_HANDS)] = []
+    unfinished: UnfinishedPart | None = None
+    result: ResultPart | None = None
+
+    @classmethod
+    def read(cls, line: str | bytes) -> "Document":
+        try:
+            return cls.model_validate_json(line)
+        except ValidationError as error:
+            raise Impossible(explain(error)) from None
+
+    @property
+    def table(self) -> Table:
+        sizes = [len(side.players) for side in self.sides]
+        if 0 not in sizes:
+            return table_for(sizes)
+        if not all(side.players or side.name for side in self.sides):
+            raise Impossible("Each side needs players or a name.")
+        # A team known only by its name is taken to be the size of its rivals, or else a pair.
+        usual = max(sizes) or (2 if f"{len(sizes)}x2" in TABLES else 1)
+        return table_for([size or usual for size in sizes])
+
+    @property
+    def players(self) -> list[str | None]:
+        """By seat."""
+        table = self.table
+        teams = [side.players or [None] * table.side_size for side in self.sides]
+        return [
+            teams[seat % table.sides][seat // table.sides] or None for seat in range(table.seats)
+        ]
+
+    def entered_as(self, side: int) -> str | None:
+        """The name of the team that this side plays as, whoever is in its seats."""
+        part = self.sides[side]
+        return part.name if not part.players or side in self.named_teams else None
+
+    @property
+    def voice(self) -> Voice:
+        return Voice.of(self.table, self.players, [side.name or "" for side in self.sides])
+
+    @property
+    def setup(self) -> Setup:
+        table = self.table
+        return Setup(
+            self.rules,
+            table.code,
+            tuple(range(table.seats) if self.seating is None else self.seating),
+            tuple(Standing(**side.start.model_dump()) for side in self.sides),
+            self.first_dealer,
+            self.tricks_by,
+            self.hands_before,
+            self.rules_name,
+            self.played_on_from,
+            self._ending(),
+        )
+
+    def to_game(self) -> Game:
+        game = Game(setup := self.setup)
+        check_game(game)
+        if any(each.seat >= setup.table.seats for each in self.substitutes):
+            raise Impossible("A substitute has no seat at this table.")
+        parts: list[HandPart | UnfinishedPart] = [*self.hands]
+        parts += [self.unfinished] if self.unfinished else []
+        for part in parts:
+            deal = _read_deal(setup, game.open_deal, part)
+            check_deal(setup, deal, must_be_finished=isinstance(part, HandPart))
+            game = game.with_deal(deal)
+        return game
+
+    def _ending(self) -> Ending | None:
+        if (result := self.result) is None:
+            return None
+        sides = len(self.sides)
+        winners = {"forfeit": [*range(sides)], "scores": [*range(sides), None]}
+        if result.winner not in winners.get(result.kind, [None]):
+            raise Impossible(
+                "result: a forfeit names its winning side. Only final scores also may."
+            )
+        if len(result.totals) != (sides if result.kind == "scores" else 0):
+            raise Impossible("result: final scores have a total for each side, and no other does.")
+        if result.kind in ("scores", "forfeit") and (self.hands or self.unfinished):
+            raise Impossible("result: a forfeit or final scores cannot have hands.")
+        return Ending(result.kind, result.winner, tuple(result.totals))
+
+
+def _read_deal(setup: Setup, blank: Deal, part: HandPart | UnfinishedPart) -> Deal:
+    try:
+        if isinstance(part, HandPart):
+            bids = {who: _bid(bid) for who, bid in _by_who(setup, part.bids, "bids").items()}
+            tricks = {who: _count(n) for who, n in _by_who(setup, part.tricks, "tricks").items()}
+        else:
+            bids, tricks = read_entries(part.entries)
+    except Impossible as cause:
+        raise ImpossibleHand(blank.position, setup.number(blank), cause) from None
+    return Deal(
+        blank.position,
+        blank.dealer if part.dealer is None else part.dealer,
+        part.redeals,
+        bids,
+        tricks,
+        tuple(part.reneges),
+        tuple(Adjustment(each.side, each.points, each.note) for each in part.adjustments),
+    )
+
+
+def _by_who(setup: Setup, values: Sequence[Any] | None, what: str) -> dict[Who, Any]:
+    if values and len(values) != setup.table.sides:
+        raise Impossible(f"“{what}” needs one entry for each of the {setup.table.sides} sides.")
+    found = {}
+    for side, value in enumerate(values or ()):
+        if not isinstance(value, list):
+            found[setup.whole(side)] = value
+        elif len(value) == setup.table.side_size:
+            found.update(zip(setup.partners(side), value, strict=True))
+        else:
+            raise Impossible(f"A list in “{what}” needs one entry for each partner.")
+    return found
+
+
+def _bid(value: Any) -> Bid:
+    if value is None:
+        raise Impossible("Some bids are missing.")
+    return Bid.parse(value)
+
+
+def _count(value: Any) -> int:
+    if type(value) is not int:
+        raise Impossible(f"“{str(value)[:20]}” is not a count: use a whole number.")
+    return value
+
+
+def split_documents(text: str) -> list[tuple[int, str]]:
+    """Each document with its line. One document, or a list of them, may also be laid out freely."""
+    lines = [
+        (number, line) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1) if line.strip()
+    ]
+    try:
+        whole = json.loads(text)
+    except (ValueError, RecursionError):
+        return lines
+    if isinstance(whole, list) and whole and all(isinstance(each, dict) for each in whole):
+        return [(number, json.dumps(each)) for number, each in enumerate(whole, 1)]
+    return [(lines[0][0], text)]

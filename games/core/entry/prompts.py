@@ -1,0 +1,154 @@
+"""Entering a hand one number at a time: what to ask next, and what need not be asked.
+
+static/js/table/prompts.js follows the same order, so that the keypad can run ahead of the server.
+tests/browser/test_prompts.py holds the two together.
+"""
+
+from dataclasses import replace
+from functools import cache
+from typing import Literal, NamedTuple
+
+from games.core.checks import check_deal, check_who
+from games.core.deals import Deal, Slot, Who, parse_count
+from games.core.errors import Impossible
+from games.core.game import Setup
+from games.core.hands import NIL, Bid
+from games.core.table import Table, left_of
+
+When = Literal["together", "apart", "nil"]
+
+
+class Step(NamedTuple):
+    """A slot is asked when its side gives one number `together`, or its partners give theirs
+    `apart`, or (for a count) when its player bid `nil`."""
+
+    slot: Slot
+    when: When
+
+
+@cache
+def steps(table: Table, seating: tuple[int, ...], dealer: int) -> tuple[Step, ...]:
+    """Every slot that a deal could need, in asking order."""
+    seats = [Who(table.side_of(seat), seat) for seat in left_of(seating, dealer)]
+    order: list[Step] = []
+    for who in seats:
+        order += [Step(Slot("bid", Who(who.side)), "together"), Step(Slot("bid", who), "apart")]
+    # Nils come first: with them known, each later key can show what it would score.
+    order += [Step(Slot("took", who), "nil") for who in seats if not table.solo]
+    # Teams are always counted in the same order, so that the scorer's thumb learns it.
+    for side in [who.side for who in seats] if table.solo else range(table.sides):
+        order.append(Step(Slot("took", Who(side)), "together"))
+        order += [Step(Slot("took", who), "apart") for who in sorted(seats) if who.side == side]
+    return tuple(dict.fromkeys(order))
+
+
+def slots(setup: Setup, deal: Deal) -> list[Slot]:
+    """The slots of this deal as it stands, filled or not, in asking order."""
+    table, sides = setup.table, range(setup.table.sides)
+    nils = [who for who, bid in deal.bids.items() if bid.is_nil(setup.rules)]
+    by_player = table.solo or setup.tricks_by == "player"
+    # The table's habit says whether partners give their numbers apart, until a side has given one.
+    apart = {
+        "bid": dict.fromkeys(sides, table.solo or setup.rules.bids_by == "player"),
+        "took": dict.fromkeys(sides, by_player) | {nil.side: True for nil in nils},
+    }
+    apart["bid"] |= {who.side: who.seat is not None for who in deal.bids}
+    apart["took"] |= {who.side: who.seat is not None for who in deal.tricks}
+    has_bids = not setup.bids_itself(deal)
+    asked = (
+        slot
+        for slot, when in steps(table, setup.seating, deal.dealer)
+        if (
+            slot.who in nils
+            if when == "nil"
+            else apart[slot.asks][slot.who.side] == (when == "apart")
+        )
+        and (has_bids or slot.asks == "took")
+    )
+    return list(dict.fromkeys(asked))
+
+
+def open_slots(setup: Setup, deal: Deal) -> list[Slot]:
+    return [slot for slot in slots(setup, deal) if not deal.entry(slot)]
+
+
+def tricks_left(setup: Setup, deal: Deal, who: Who) -> int:
+    """The most that `who` can have taken, given the other counts."""
+    return setup.tricks - sum(count for other, count in deal.tricks.items() if other != who)
+
+
+def possible_counts(setup: Setup, deal: Deal, who: Who) -> range:
+    """What `who` can have taken. It is one number when every other count is in.
+
+    `enter` never leaves a deal so, but an import, a change of rules or an older release can.
+    """
+    most = tricks_left(setup, deal, who)
+    is_last = all(slot.who == who for slot in open_slots(setup, deal))
+    return range(most if is_last else 0, most + 1)
+
+
+def can_rebid(setup: Setup, deal: Deal, who: Who) -> bool:
+    """Mid-count, one partner's bid cannot replace the team's: the other's would be missing."""
+    is_counting = bool(deal.tricks) and not setup.is_finished(deal)
+    return not (is_counting and who.seat is not None and Who(who.side) in deal.bids)
+
+
+def spelled(setup: Setup, slot: Slot, value: str) -> str:
+    """The one spelling of a key's value, so that equal entries compare equal."""
+    if slot.asks == "took":
+        return str(parse_count(value))
+    bid = Bid.parse(value)
+    return str(NIL if bid == Bid(0) and bid.is_nil(setup.rules) else bid)
+
+
+def displaced(deal: Deal, slot: Slot) -> str:
+    """What an entry here would overwrite: "4", or "3 + 4" for two partners' bids, or nothing."""
+    if slot.asks == "took":
+        return deal.entry(slot)
+    kept = with_bid(deal, slot.who, NIL).bids
+    gone = sorted(who for who in deal.bids if who == slot.who or who not in kept)
+    return " + ".join(str(deal.bids[who]) for who in gone)
+
+
+def with_bid(deal: Deal, who: Who, bid: Bid) -> Deal:
+    """A team's bid replaces its partners' own, and the other way round."""
+    kept = {
+        other: old
+        for other, old in deal.bids.items()
+        if other.side != who.side or (other.seat is None) == (who.seat is None)
+    }
+    return replace(deal, bids=kept | {who: bid})
+
+
+def enter(setup: Setup, deal: Deal, slot: Slot, value: str) -> Deal:
+    """An unfinished deal with one more number in it, and any counts that then follow."""
+    who = slot.who
+    check_who(setup, who)
+    if slot.asks == "bid":
+        if not can_rebid(setup, deal, who):
+            raise Impossible("Counts are already in. Undo them to change how this team bid.")
+        deal = with_bid(deal, who, Bid.parse(spelled(setup, slot, value)))
+        deal = _recounting(setup, deal, who.side)
+    else:
+        if slot not in slots(setup, deal):
+            raise Impossible("This hand needs a different count: its bids have changed.")
+        deal = replace(deal, tricks={**deal.tricks, who: parse_count(value)})
+    deal = worked_out(setup, deal)
+    check_deal(setup, deal)
+    return deal
+
+
+def _recounting(setup: Setup, deal: Deal, side: int) -> Deal:
+    """When a nil comes or goes, a side's counts so far may be the wrong kind. It is asked again."""
+    others = replace(deal, tricks={who: n for who, n in deal.tricks.items() if who.side != side})
+    wanted = {slot.who for slot in slots(setup, others) if slot.asks == "took"}
+    return deal if wanted >= set(deal.tricks) else others
+
+
+def worked_out(setup: Setup, deal: Deal) -> Deal:
+    """With every count that the others give. A bid can settle one too, by taking a nil away."""
+    unknown = [slot.who for slot in open_slots(setup, deal) if slot.asks == "took"]
+    left = setup.tricks - sum(deal.tricks.values())
+    if left == 0 or (left > 0 and len(unknown) == 1):
+        return replace(deal, tricks={**deal.tricks, **dict.fromkeys(unknown, left)})
+    return deal

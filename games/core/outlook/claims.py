@@ -1,0 +1,299 @@
+"""What is at stake in the hand being played.
+
+Every claim is found by putting outcomes through the scorer, so it holds under any rules. A claim
+that depends on something not yet called is not made.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from games.core.checks import behind_leader, irregularities
+from games.core.deals import Deal, Slot, Who
+from games.core.entry.prompts import open_slots, possible_counts, with_bid
+from games.core.game import Setup
+from games.core.hands import BLIND_NIL, Bid, Play
+from games.core.outlook.possible_scores import Outcomes
+from games.core.replay import why_due, why_out
+from games.core.scoring import Score, Standing, score_side
+from games.core.text.wording import Voice
+
+ClaimKind = Literal[
+    "bid wins",
+    "bid reaches",
+    "team bid reaches",
+    "counts win",
+    "set them",
+    "bag costs",
+    "count costs",
+    "too few is out",
+    "set is out",
+    "may go blind",
+]
+
+_NEAR_BAGS = 3
+
+
+class Claim(NamedTuple):
+    kind: ClaimKind
+    side: int
+    numbers: tuple[int, ...] = ()
+
+    @property
+    def names_a_bid(self) -> bool:
+        return self.kind in ("bid wins", "bid reaches", "team bid reaches")
+
+
+class Preview(NamedTuple):
+    """What a tricks key does for its side. `points` is None until it is certain."""
+
+    points: int | None
+    wins: bool
+    loses: bool
+    # What the asked player's own nil wins or loses, which is known whatever the partner took.
+    nil: int | None = None
+    # The bag penalty that this count is sure to bring, if it is only a few bags away.
+    penalty: int = 0
+
+
+class Outlook(NamedTuple):
+    claims: tuple[Claim, ...]
+    previews: dict[int, Preview]
+
+
+def _score(setup: Setup, standing: Standing, play: Play) -> Score:
+    return score_side(setup.rules, setup.tricks, standing, play)
+
+
+def outlook(setup: Setup, standings: Sequence[Standing], deal: Deal, slot: Slot) -> Outlook:
+    """For the side that is being asked. The claims come most pressing first."""
+    if slot.asks == "bid":
+        return Outlook(tuple(_bidding_claims(setup, standings, deal, slot.who)), {})
+    others = {who: count for who, count in deal.tricks.items() if who != slot.who}
+    hand = Outcomes(setup, standings, replace(deal, tricks=others))
+    sure = hand.sure_winner(hand.all_options()) if (can_end := hand.can_end()) else None
+    # Only while the match hangs on this hand need each count be tried for a winner.
+    is_open = can_end and sure is None
+
+    def winner(count: int) -> int | None:
+        return hand.sure_winner(hand.all_options(slot.who, count)) if is_open else sure
+
+    previews = {
+        count: _preview(hand, slot.who, count, winner(count))
+        for count in possible_counts(setup, deal, slot.who)
+    }
+    return Outlook(tuple(_playing_claims(hand, slot.who.side, previews, is_open)), previews)
+
+
+def _preview(hand: Outcomes, who: Who, count: int, winner: int | None) -> Preview:
+    elsewhere = [each for each in hand.counted if each.side != who.side]
+    most = hand.setup.tricks - sum(hand.deal.tricks.get(each, 0) for each in elsewhere)
+    least = most if all(each in hand.deal.tricks for each in elsewhere) else 0
+    own = hand.options(who.side, who, count)
+    scores = [score for total in own if least <= total <= most for score in own[total]]
+    points = {score.points for score in scores}
+    partner = None if who.seat is None else who.seat // hand.setup.table.sides
+    nil = next((line.points for line in scores[0].nils if line.partner == partner), None)
+    sure = points.pop() if len(points) == 1 else None
+    paid = {
+        sum(line.points for line in score.lines if line.kind == "bag penalty") for score in scores
+    }
+    near = len(paid) == 1 and all(1 < score.new_bags <= _NEAR_BAGS for score in scores)
+    return Preview(
+        sure, winner == who.side, winner not in (None, who.side), nil, -paid.pop() if near else 0
+    )
+
+
+def _playing_claims(
+    hand: Outcomes, side: int, previews: dict[int, Preview], is_open: bool
+) -> Iterator[Claim]:
+    if winning := tuple(count for count, preview in previews.items() if preview.wins):
+        yield Claim("counts win", side, winning)
+    if is_open:
+        yield from _must_be_set(hand, side)
+    rules, own = hand.setup.rules, hand.options(side).values()
+    if any(why_out(rules, hand.number, found[0]) == "first hand" for found in own):
+        yield Claim("too few is out", side, (rules.first_hand_minimum,))
+    warnings = (
+        [*_warnings(hand.setup, hand.standings, hand.deal, side)] if hand.plays[side].bids else []
+    )
+    yield from warnings
+    costly = [(count, preview.penalty) for count, preview in previews.items() if preview.penalty]
+    if costly and not any(claim.kind == "bag costs" for claim in warnings):
+        yield Claim("count costs", side, costly[0])
+
+
+def _must_be_set(hand: Outcomes, asked: int) -> Iterator[Claim]:
+    """Another side wins whenever it makes its contract, in a match that is still open."""
+    options = hand.all_options()
+    for side in hand.sides:
+        if side == asked:
+            continue
+        made = {
+            total: kept
+            for total, found in options[side].items()
+            if (kept := [score for score in found if not score.was_set])
+        }
+        if_made = [made if other == side else options[other] for other in hand.sides]
+        if hand.sure_winner(if_made) == side:
+            yield Claim("set them", side)
+
+
+def _warnings(
+    setup: Setup, standings: Sequence[Standing], deal: Deal, side: int
+) -> Iterator[Claim]:
+    """What the side's standing means for any contract: tried on a bid of one."""
+    standing = standings[side]
+    one_set = _score(setup, standing, Play((Bid(1),), (0,)))
+    # Only the count of sets is on trial, so the try is given a score that is above any floor.
+    one_set = one_set._replace(after=one_set.after._replace(score=1))
+    if why_out(setup.rules, setup.number(deal), one_set) in ("sets", "sets in a row"):
+        yield Claim("set is out", side)
+    one_bag = _score(setup, standing, Play((Bid(1),), (2,)))
+    for line in one_bag.lines:
+        if line.kind == "bag penalty" and line.points:
+            yield Claim("bag costs", side, (-line.points,))
+
+
+def _bidding_claims(
+    setup: Setup, standings: Sequence[Standing], deal: Deal, who: Who
+) -> Iterator[Claim]:
+    # Once counts are in, the cards have been played: a bid is being corrected, not chosen.
+    is_choosing = not deal.tricks
+    if is_choosing and (claim := _smallest_winning_bid(setup, standings, deal, who)):
+        yield claim
+    yield from _warnings(setup, standings, deal, who.side)
+    # Where anyone may always go blind, saying so is noise.
+    if is_choosing and setup.rules.blind_deficit and _may_go_blind(setup, standings, deal, who):
+        yield Claim("may go blind", who.side)
+
+
+def _yet_to_bid(setup: Setup, deal: Deal) -> list[Who]:
+    return [slot.who for slot in open_slots(setup, deal) if slot.asks == "bid"]
+
+
+def _can_be_regular(setup: Setup, standings: Sequence[Standing], deal: Deal, side: int) -> bool:
+    """Whether the side's bids and the table's total can keep the rules, once all bids are in."""
+    # Every rule that depends on a later bid is a minimum, so the highest bids are the best hope.
+    for who in _yet_to_bid(setup, deal):
+        deal = with_bid(deal, who, Bid(setup.tricks))
+    found = irregularities(setup.rules, standings, setup.hand(deal))
+    return not any(each.side in (side, None) for each in found)
+
+
+def _may_go_blind(setup: Setup, standings: Sequence[Standing], deal: Deal, who: Who) -> bool:
+    rules, side = setup.rules, who.side
+    # The usual answer, which spares trying every blind bid.
+    if behind_leader(standings, side) < rules.blind_deficit:
+        return False
+    bids = []
+    if rules.blind_nil:
+        bids.append((setup.partners(side)[0] if who.seat is None else who, BLIND_NIL))
+    if least := rules.blind_bid_minimum:
+        bids += [(setup.whole(side), Bid(n, "blind")) for n in range(least, setup.tricks + 1)]
+    return any(_can_be_regular(setup, standings, with_bid(deal, *bid), side) for bid in bids)
+
+
+class _Made(NamedTuple):
+    """A `deal` with a bid of `number` tried in it, and the side's score for making it exactly."""
+
+    number: int
+    deal: Deal
+    score: Score
+
+
+def _smallest_winning_bid(
+    setup: Setup, standings: Sequence[Standing], deal: Deal, who: Who
+) -> Claim | None:
+    """The least regular number that wins if the side takes exactly its contract.
+
+    While others have yet to bid, all that is certain is that it reaches the target.
+    """
+    side = who.side
+    waiting = _yet_to_bid(setup, with_bid(deal, who, Bid(1)))
+    partners = [other for other in waiting if other.side == side]
+    made = list(_made_exactly(setup, standings, deal, who, partners))
+    if not waiting and (winning := _first_to_win(setup, standings, side, made)):
+        return Claim("bid wins", side, (winning.number,))
+    if standings[side].score >= (setup.rules.target or 0):
+        return None
+    for each in made:
+        if why_due(setup.rules, setup.number(deal), each.score) == "target":
+            if partners:
+                return Claim("team bid reaches", side, (each.score.taken,))
+            return Claim("bid reaches", side, (each.number,))
+    return None
+
+
+def _made_exactly(
+    setup: Setup, standings: Sequence[Standing], deal: Deal, who: Who, partners: Sequence[Who]
+) -> Iterator[_Made]:
+    """Each number worth advising, from the lowest. `partners` have yet to bid."""
+    rules, side = setup.rules, who.side
+    # With partners on their lowest number, `who` runs through every contract the team can bid.
+    lowest = max(rules.player_minimum, 0 if rules.nil is None else 1)
+    for partner in partners:
+        deal = with_bid(deal, partner, Bid(lowest))
+    for number in range(lowest, setup.tricks + 1):
+        tried = with_bid(deal, who, Bid(number))
+        play = setup.play(tried, side)
+        # A nil's result does not follow from the contract's, so nothing can be promised beside one.
+        if any(bid.is_nil(rules) for bid in play.bids) or not 0 < play.contract <= setup.tricks:
+            continue
+        score = _score(setup, standings[side], play._replace(tricks=(play.contract,)))
+        # Where a Boston always wins, it would be the answer in every hand, and so tells nothing.
+        if score.was_set or why_due(rules, setup.number(deal), score) == "boston":
+            continue
+        if _can_be_regular(setup, standings, tried, side):
+            yield _Made(number, tried, score)
+
+
+def _first_to_win(
+    setup: Setup, standings: Sequence[Standing], side: int, made: Sequence[_Made]
+) -> _Made | None:
+    """The first that wins the match however the other sides share the remaining tricks."""
+    if not made:
+        return None
+    # The other sides' options do not depend on this side's bid, so they are scored once.
+    hand = Outcomes(setup, standings, made[0].deal)
+    others_can_end = hand.can_end(apart_from=side)
+
+    def wins(score: Score) -> bool:
+        if not (others_can_end or why_due(setup.rules, hand.number, score)):
+            return False
+        own = {score.taken: [score]}
+        options = [own if each == side else hand.options(each) for each in hand.sides]
+        return hand.sure_winner(options) == side
+
+    return next((each for each in made if wins(each.score)), None)
+
+
+def say(claim: Claim, setup: Setup, voice: Voice, most: int) -> str:
+    """`most` is the highest key on offer."""
+    first, second, *_ = (*claim.numbers, 0, 0)
+    target = setup.rules.target
+    clean = f"make it with no {voice.words.bag}s"
+    if claim.kind == "counts win":
+        return f"{_span(claim.numbers, most)} wins"
+    return {
+        "bid wins": f"bid {first} and {clean} to win",
+        "bid reaches": f"bid {first} and {clean} to reach {target}",
+        "team bid reaches": f"bid {first} together and {clean} to reach {target}",
+        "count costs": f"taking {first} costs {second} in {voice.words.bag}s",
+        "too few is out": f"a side under {first} is out",
+        "set them": f"set {voice.sides[claim.side]} or they win",
+        "bag costs": f"one more {voice.words.bag} costs {first}",
+        "set is out": "one more set and you are out",
+        "may go blind": "you may go blind",
+    }[claim.kind]
+
+
+def _span(counts: Sequence[int], most: int) -> str:
+    first, last = counts[0], counts[-1]
+    if len(counts) == 1:
+        return f"exactly {first}"
+    if len(counts) != last - first + 1 or (len(counts) == 2 and last != most):
+        return f"{', '.join(map(str, counts[:-1]))} or {last}"
+    if last == most:
+        return f"{first} or more" if first else "any count"
+    return f"{first} to {last}"

@@ -1,0 +1,134 @@
+"""Every way in which a hand can still come out, put through the scorer."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, product
+
+from games.core.deals import Deal, Who
+from games.core.entry.prompts import slots
+from games.core.game import Setup
+from games.core.replay import decide, why_due
+from games.core.scoring import Score, Standing, score_side
+
+# One side's possible scores, by the total that it takes.
+Options = dict[int, list[Score]]
+
+
+def _shares(total: int, among: int) -> Iterator[tuple[int, ...]]:
+    """Every way to share out `total` tricks."""
+    if among <= 1:
+        if among or not total:
+            yield (total,) * among
+        return
+    for first in range(total + 1):
+        for rest in _shares(total - first, among - 1):
+            yield (first, *rest)
+
+
+class Outcomes:
+    """The ways in which a fully bid deal can still come out.
+
+    A side's score depends on its own counts alone, so each is scored once and then combined. That
+    keeps six solo players, with 1,287 outcomes, within a tap's time.
+    """
+
+    def __init__(self, setup: Setup, standings: Sequence[Standing], deal: Deal) -> None:
+        self.setup, self.standings, self.deal = setup, standings, deal
+        self.number = setup.number(deal)
+        self.sides = range(setup.table.sides)
+        self.plays = setup.hand(deal)
+        self.counted = sorted(slot.who for slot in slots(setup, deal) if slot.asks == "took")
+        self._duels: dict[tuple[int, int], tuple[bool, Score, Score]] = {}
+        self._options: dict[tuple[int, Who | None, int], Options] = {}
+
+    def _scored(self, side: int, who: Who | None, count: int) -> Iterator[tuple[int, list[Score]]]:
+        own, play = [each for each in self.counted if each.side == side], self.plays[side]
+        known = {**self.deal.tricks, **({who: count} if who else {})}
+        unknown = [each for each in own if each not in known]
+        so_far = sum(known.get(each, 0) for each in own)
+        # Without a nil it cannot matter which partner took a trick, so one way of sharing will do.
+        ways = None if any(bid.is_nil(self.setup.rules) for bid in play.bids) else 1
+        for left in range(self.setup.tricks - sum(known.values()) + 1 if unknown else 1):
+            shared = (
+                known | dict(zip(unknown, share, strict=True))
+                for share in islice(_shares(left, len(unknown)), ways)
+            )
+            plays = (play._replace(tricks=tuple(counts[each] for each in own)) for counts in shared)
+            yield (
+                so_far + left,
+                [
+                    score_side(self.setup.rules, self.setup.tricks, self.standings[side], each)
+                    for each in plays
+                ],
+            )
+
+    def options(self, side: int, who: Who | None = None, count: int = 0) -> Options:
+        """The side's possible scores by the total that it takes, given that `who` takes `count`."""
+        key = (side, who, count) if who and who.side == side else (side, None, 0)
+        if key not in self._options:
+            self._options[key] = dict(self._scored(*key))
+        return self._options[key]
+
+    def can_end(self, apart_from: int | None = None) -> bool:
+        return any(
+            why_due(self.setup.rules, self.number, score)
+            for side in self.sides
+            if side != apart_from
+            for found in self.options(side).values()
+            for score in found
+        )
+
+    def outcomes(self, options: Sequence[Options]) -> Iterator[tuple[Score, ...]]:
+        def fill(side: int, left: int) -> Iterator[tuple[list[Score], ...]]:
+            if side == len(options) - 1:
+                if left in options[side]:
+                    yield (options[side][left],)
+                return
+            for total, found in options[side].items():
+                if total <= left:
+                    for rest in fill(side + 1, left - total):
+                        yield (found, *rest)
+
+        for choices in fill(0, self.setup.tricks):
+            yield from product(*choices)
+
+    def sure_winner(self, options: Sequence[Options]) -> int | None:
+        """The side that wins the match in every one of these outcomes."""
+        first = next(self.outcomes(options), None)
+        winner = self._winner(first) if first else None
+        if winner is None:
+            return None
+        # Beating each rival alone is winning, and takes far fewer tries than every outcome does.
+        doubt = next(
+            (pair for pair in self._pairs(options, winner) if not self._beats(*pair[1:])), None
+        )
+        if doubt is None:
+            return winner
+        # An outcome in which it does not win is likeliest to be found where that failed.
+        rival, own, theirs = doubt
+        narrowed = {winner: {own.taken: [own]}, rival: {theirs.taken: [theirs]}}
+        likeliest = self.outcomes([narrowed.get(side, options[side]) for side in self.sides])
+        tried = chain(islice(likeliest, 1), self.outcomes(options))
+        return winner if all(self._winner(each) == winner for each in tried) else None
+
+    def _beats(self, own: Score, rival: Score) -> bool:
+        # The entry keeps both scores alive, so that their ids stay theirs.
+        if (key := (id(own), id(rival))) not in self._duels:
+            self._duels[key] = self._winner((own, rival)) == 0, own, rival
+        return self._duels[key][0]
+
+    def _winner(self, scores: Sequence[Score]) -> int | None:
+        result = decide(self.setup.rules, self.number, scores)
+        return result.winner if result else None
+
+    def _pairs(self, options: Sequence[Options], side: int) -> Iterator[tuple[int, Score, Score]]:
+        """Each rival, with this side's score and theirs, wherever the totals fit into one hand."""
+        for rival in self.sides:
+            if rival != side:
+                for (total, own), (other, theirs) in product(
+                    options[side].items(), options[rival].items()
+                ):
+                    if total + other <= self.setup.tricks:
+                        yield from product([rival], own, theirs)
+
+    def all_options(self, who: Who | None = None, count: int = 0) -> list[Options]:
+        return [self.options(side, who, count) for side in self.sides]

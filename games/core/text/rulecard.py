@@ -1,0 +1,210 @@
+"""A match's rules in plain sentences. Every example is scored by the core, not worked out here."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from games.core.game import Setup
+from games.core.hands import NIL, Bid, Play
+from games.core.rules import Rules
+from games.core.scoring import Standing, score_side
+from games.core.text.wording import Words, count_of, figure, signed
+
+
+class Section(NamedTuple):
+    title: str
+    sentences: list[str]
+
+
+def rule_card(setup: Setup, words: Words) -> list[Section]:
+    sections = {
+        "Winning": _winning(setup.rules, setup),
+        "Bidding": _bidding(setup.rules, setup),
+        "Scoring": _scoring(setup.rules, setup),
+        "Nil": _nil(setup.rules, setup),
+        "For example": _examples(setup.rules, setup),
+        "The deal": _deal(setup),
+        "New to Spades?": iter(_HOW_PLAY_GOES),
+    }
+    filled = {title: [words.fill(each) for each in said] for title, said in sections.items()}
+    return [Section(title, sentences) for title, sentences in filled.items() if sentences]
+
+
+_HOW_PLAY_GOES = (
+    "Look at your cards and bid how many {trick}s you will take. Then each player plays a card in "
+    "turn, clockwise: that is one {trick}.",
+    "Follow the suit that was led if you can. Aces are high and spades are always trump: the "
+    "highest spade wins, or else the highest card of the suit led. The winner leads next.",
+    "Do not lead a spade until one has been played, unless you hold nothing else.",
+)
+
+
+def deck(setup: Setup) -> str:
+    table = setup.table
+    if setup.tricks == table.tricks:
+        return table.deck
+    # Two players discard a card for each one that they keep.
+    hands = 4 if table.seats == 2 else table.seats
+    return f"Make up a deck of {setup.tricks * hands} cards."
+
+
+def _deal(setup: Setup) -> Iterator[str]:
+    yield f"{deck(setup)} Each player holds {setup.tricks}, one for each {{trick}}."
+    if setup.table.seats == 2:
+        yield (
+            "Nothing is dealt. In turn, look at the top card: keep it and discard the next, or "
+            "discard it and keep the next, until the deck is gone."
+        )
+    yield "The deal moves clockwise. The player on the dealer’s left bids first and leads."
+
+
+def _has_nils(rules: Rules) -> bool:
+    return rules.nil is not None or rules.blind_nil is not None
+
+
+def _winning(rules: Rules, setup: Setup) -> Iterator[str]:
+    if rules.target is not None:
+        yield f"The first to {rules.target} wins. If several get there together, the highest wins."
+    if rules.hand_limit is not None:
+        hands = count_of(rules.hand_limit, "hand") + (" at most" if rules.target else "")
+        yield f"The match ends after {hands}; the highest total wins."
+    if rules.boston_wins:
+        yield f"Bidding and taking all {setup.tricks} {{trick}}s, a Boston, wins the match at once."
+    outs = [
+        rules.floor is not None and f"falls to {figure(rules.floor)} or below",
+        rules.sets_to_lose and f"is set {count_of(rules.sets_to_lose, 'time')}",
+        rules.sets_in_a_row_to_lose
+        and f"is set {count_of(rules.sets_in_a_row_to_lose, 'hand')} in a row",
+        rules.first_hand_minimum and f"takes under {rules.first_hand_minimum} in the first hand",
+    ]
+    if ways := [each for each in outs if isinstance(each, str)]:
+        yield f"A side that {', or '.join(ways)} is out, and has lost."
+        if setup.table.sides == 2:
+            yield "If both are out together, the higher total wins."
+        else:
+            yield (
+                "One side going out ends the match for all: the highest of the others wins. "
+                "If all are out together, the highest total wins."
+            )
+    if not (rules.target or rules.hand_limit):
+        until = "a side is out or you" if ways else "you"
+        yield f"There is no target: play until {until} choose to end the match."
+    if ways or rules.target or rules.hand_limit:
+        yield "With a tie for first place, play goes on."
+
+
+def _bidding(rules: Rules, setup: Setup) -> Iterator[str]:
+    if setup.table.solo:
+        yield "Each player bids once. That bid is their contract."
+    elif rules.bids_by == "side":
+        yield "Partners agree on one bid, the team’s contract."
+    else:
+        yield "Each player bids once. Partners’ bids add up to the team’s contract."
+    if rules.first_hand_bids_itself:
+        yield "The first hand bids itself: no bids, 10 a {trick}, no {bag}s and no sets."
+    if rules.player_minimum:
+        but_nil = ", apart from a nil" if _has_nils(rules) else ""
+        yield f"The lowest bid is {rules.player_minimum}{but_nil}."
+    if rules.board:
+        with_nil = ", even with a nil" if _has_nils(rules) else ""
+        yield f"The board is {rules.board}: no side’s contract may be lower{with_nil}."
+    if rules.table_minimum:
+        yield f"If the whole table bids under {rules.table_minimum}, deal again."
+    if rules.blind_bid_minimum is not None:
+        cost = rules.blind_bid_penalty
+        missed = "what any set does" if cost is None else f"{cost} a {{trick}}"
+        yield (
+            f"A side may bid blind, before seeing its cards, from {rules.blind_bid_minimum} up. "
+            f"Made, it wins 20 a {{trick}}; missed, it costs {missed}."
+        )
+    if rules.blind_deficit and (rules.blind_nil or rules.blind_bid_minimum):
+        yield f"To bid anything blind, trail the leader by {rules.blind_deficit} or more."
+
+
+def _scoring(rules: Rules, setup: Setup) -> Iterator[str]:
+    cost = {
+        "bid": "which costs 10 for each {trick} bid",
+        "shortfall": "which costs 10 for each {trick} short",
+        "none": "and score nothing",
+    }[rules.set_penalty]
+    yield f"Make your contract to win 10 a {{trick}} bid. Take fewer and you are set, {cost}."
+    yield from _big_bids(rules, setup)
+    worth = signed(rules.overtrick_points) if rules.overtrick_points else "nothing"
+    yield f"Each {{trick}} over the contract is a {{bag}}, and scores {worth}."
+    if rules.bag_limit == 1 and rules.bag_penalty:
+        yield f"Each {{bag}} also costs {rules.bag_penalty}."
+    elif rules.bag_limit and rules.bag_penalty:
+        yield f"Every {rules.bag_limit} {{bag}}s cost {rules.bag_penalty}; the rest carry over."
+    lost = "3 {trick}s toward its contract" if rules.renege == "three_tricks" else "its contract"
+    nils = ", and any nil" if _has_nils(rules) else ""
+    yield (
+        f"Each renege, not following suit when you could, costs the side {lost}{nils}. "
+        "It keeps its {bag}s."
+    )
+
+
+def _big_bids(rules: Rules, setup: Setup) -> Iterator[str]:
+    """In rising order of precedence: each price replaces those before it."""
+    priced = []
+    if rules.ten_bid_points is not None:
+        priced.append("10 or more")
+        loses = "" if rules.ten_bid_penalty is None else f", or loses {rules.ten_bid_penalty}"
+        yield f"A contract of 10 or more instead wins {rules.ten_bid_points}{loses}."
+    if rules.boston_points is not None:
+        priced.append("a Boston")
+        yield f"A Boston, all {setup.tricks} bid and taken, instead wins {rules.boston_points}."
+    if priced and rules.blind_bid_minimum is not None:
+        yield f"A blind bid is priced as blind, even if it is {', or '.join(priced)}."
+
+
+FAILED_NIL = {
+    "bags": "are {bag}s, and score like any other",
+    "bags_no_points": "are {bag}s that score nothing",
+    "helps": "count toward the team’s contract",
+    "ignored": "count for nothing",
+}
+
+
+def _nil(rules: Rules, setup: Setup) -> Iterator[str]:
+    if rules.nil is not None:
+        yield f"Nil is a bid to take no {{trick}}s. It wins or loses {rules.nil}, on its own."
+    if rules.blind_nil is not None:
+        what = "bid" if rules.nil else "a bid to take no {trick}s, made"
+        yield f"Blind nil, {what} before looking at your cards, wins or loses {rules.blind_nil}."
+    if not _has_nils(rules):
+        return
+    # A solo nil has no contract to help, so under `helps` all its tricks are over the contract.
+    way = "bags" if setup.table.solo and rules.failed_nil == "helps" else rules.failed_nil
+    no_help = not setup.table.solo and way in ("bags", "bags_no_points")
+    aside = " They do not help the team’s contract." if no_help else ""
+    yield f"A failed nil’s {{trick}}s {FAILED_NIL[way]}.{aside}"
+    if rules.sets_to_lose or rules.sets_in_a_row_to_lose:
+        yield "A failed nil is not a set."
+
+
+def outcome(rules: Rules, tricks: int, play: Play, before: Standing = Standing()) -> str:
+    score = score_side(rules, tricks, before, play)
+    bags = f", with {count_of(score.after.bags, '{bag}')}" if score.after.bags else ""
+    return signed(score.points) + bags
+
+
+FAILED_NIL_EXAMPLE = Play((NIL, Bid(4)), (2, 3))
+
+
+def _examples(rules: Rules, setup: Setup) -> Iterator[str]:
+    tricks = setup.tricks
+    bid = max(1, min(max(4, rules.board, rules.player_minimum), tricks - 2))
+    over = min(bid + 2, tricks)
+    made = Play((Bid(bid),), (over,))
+    yield f"Bid {bid}, take {over}: {outcome(rules, tricks, made)}."
+    yield f"Bid {bid}, take {bid - 1}: {outcome(rules, tricks, made._replace(tricks=(bid - 1,)))}."
+    if rules.bag_limit is not None and rules.bag_limit > 2 and rules.bag_penalty:
+        full = Standing(bags=rules.bag_limit - 1)
+        yield (
+            f"Holding {full.bags} {{bag}}s, bid {bid} and take {over}: "
+            f"{outcome(rules, tricks, made, full)}."
+        )
+    if rules.nil is not None and tricks >= 5:
+        if setup.table.solo:
+            yield f"Bid nil, take 2: {outcome(rules, tricks, Play((NIL,), (2,)))}."
+        else:
+            yield f"Bid nil and 4, take 2 and 3: {outcome(rules, tricks, FAILED_NIL_EXAMPLE)}."

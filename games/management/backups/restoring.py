@@ -1,0 +1,82 @@
+"""Replacing everything with a backup.
+
+Writers are shut out from before the old data is copied until the new is in place. So a write that
+was acknowledged is in the kept copy or in the restored data, and never falls between them.
+"""
+
+import sqlite3
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
+
+from games.core.errors import Impossible
+from games.management.backups import drafts, links, loss, schema, targets
+from games.services.server import files
+
+
+class Restored(NamedTuple):
+    contents: files.Contents
+    # The copy of what was replaced, if anything was.
+    kept: Path | None
+    # None if the backup's links were taken as they are.
+    links: links.Carried | None
+
+
+def restore(file: Path, links_from_backup: bool = False) -> Restored:
+    with drafts.draft_in(settings.DATA_DIR, "restore") as draft:
+        taken_at = _copy_checked(file, draft)
+        kept = carried = None
+        with schema.opened(draft) as alias, targets.held() as live:
+            kept_at = timezone.now()
+            if live.has_data:
+                kept = files.name_before("restore")
+                with drafts.draft_in(kept.parent, "backup") as copy:
+                    live.copy_to(copy)
+                    drafts.publish(copy, kept)
+            # After a move to another database and back, it is the backup that has the later links.
+            is_stale = taken_at is not None and live.is_unwritten_since(taken_at)
+            if kept and not (links_from_backup or is_stale):
+                carried = links.carry_over(kept, draft, alias)
+            live.replace_with(alias)
+        loss.note_use()
+        if kept:
+            _mark_if_whole(kept, kept_at)
+        return Restored(files.contents(draft), kept, carried)
+
+
+def _copy_checked(file: Path, draft: Path) -> datetime | None:
+    """Gives when the backup was taken, if it says."""
+    if not file.is_file():
+        raise Impossible(f"There is no file {file}.")
+    try:
+        with files.connect(file, "ro") as source, files.connect(draft, "rwc") as copy:
+            source.backup(copy)
+            is_whole = files.is_whole(copy)
+            taken_at = files.unmark(copy)
+            applied = set(copy.execute("SELECT app, name FROM django_migrations"))
+            copy.execute("SELECT 1 FROM games_match, games_link LIMIT 1").fetchall()
+    except sqlite3.Error as error:
+        raise Impossible(
+            f"{file} is not a whole Scorekeeper backup ({error}). Nothing was changed."
+        ) from None
+    if not is_whole:
+        raise Impossible(f"{file} is damaged. Nothing was changed.")
+    if applied - set(MigrationLoader(None).disk_migrations):
+        raise Impossible(
+            f"{file} is from a newer release of Scorekeeper. Upgrade first. Nothing was changed."
+        )
+    return taken_at
+
+
+def _mark_if_whole(kept: Path, taken_at: datetime) -> None:
+    """Last, so that phones do not wait for the check. A damaged copy is kept for what it is
+    worth, but is never offered as a backup."""
+    # The restore is done by now, and the copy can be restored without its mark.
+    with suppress(sqlite3.Error), files.connect(kept, "rw") as copy:
+        if files.is_whole(copy):
+            files.mark(copy, taken_at)

@@ -1,0 +1,79 @@
+"""Taking a backup."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from django.db import DEFAULT_DB_ALIAS, connection, transaction
+from django.utils import timezone
+
+from games.core.errors import Impossible
+from games.management.backups import drafts, schema
+from games.services.server import files
+from games.services.server.files import Contents
+
+
+class Saved(NamedTuple):
+    contents: Contents
+    # Where the file's earlier backup went, if it may hold more than this one.
+    set_aside: Path | None
+
+
+def back_up(file: Path) -> Saved:
+    """A checked copy as of one moment, which appears whole or not at all."""
+    live = files.live_file()
+    if not file.parent.is_dir():
+        raise Impossible(f"There is no folder {file.parent}.")
+    if file.exists() and not _may_overwrite(file):
+        raise Impossible(f"{file} exists and is not an earlier backup. Choose another name.")
+    if not schema.has_tables():
+        raise Impossible(
+            f"There is nothing to back up in {live.parent if live else 'this database'}."
+        )
+    if not live and schema.has_pending_migrations():
+        raise Impossible("This database has not been upgraded yet. Back it up with pg_dump.")
+    with drafts.draft_in(file.parent, "backup") as draft:
+        taken_at = timezone.now()
+        if live:
+            _copy_sqlite(draft)
+        else:
+            _copy_postgresql(draft)
+        with files.connect(draft, "rw") as copy:
+            if not files.is_whole(copy):
+                raise Impossible(
+                    f"The database is damaged, so {file} was left as it was. Restore a backup."
+                )
+            files.mark(copy, taken_at)
+        contents = files.contents(draft)
+        set_aside = _set_aside_if_fuller(file, contents)
+        drafts.publish(draft, file)
+    return Saved(contents, set_aside)
+
+
+def _copy_sqlite(draft: Path) -> None:
+    with files.connect(draft, "rwc") as copy:
+        # Taps wait while this reads, so syncing is left until the draft is published.
+        copy.execute("PRAGMA synchronous = OFF")
+        connection.connection.backup(copy)
+
+
+def _copy_postgresql(draft: Path) -> None:
+    with schema.opened(draft) as alias, transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        schema.copy_rows(DEFAULT_DB_ALIAS, alias)
+
+
+def _may_overwrite(file: Path) -> bool:
+    live = files.live_file()
+    if not file.is_file() or (live and live.exists() and file.samefile(live)):
+        return False
+    return not file.stat().st_size or files.is_backup(file)
+
+
+def _set_aside_if_fuller(file: Path, new: Contents) -> Path | None:
+    """Refusing instead would stop a nightly job for good on the day that a group is deleted."""
+    if not file.exists():
+        return None
+    old = files.contents_if_readable(file)
+    if old is not None and not old.is_fuller_than(new):
+        return None
+    return file.rename(file.with_stem(f"{file.stem}-kept-{timezone.now():%Y%m%d-%H%M%S-%f}"))

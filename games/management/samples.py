@@ -1,0 +1,111 @@
+"""Made-up but believable games, the same for the same seed."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, timedelta
+from random import Random
+
+from games.core.checks import behind_leader
+from games.core.deals import Deal, Slot
+from games.core.document.from_game import game_fields
+from games.core.document.schema import Document
+from games.core.entry.prompts import enter, open_slots
+from games.core.game import Game, Setup
+from games.core.replay import Sheet, replay
+from games.core.rules import PRESETS
+from games.core.table import TABLES, TWO_PAIRS
+from games.models import Group
+from games.services.groups import groups
+from games.services.store import create as archive
+
+NAME = "Sample group (made-up games)"
+# Each player's skill at taking tricks, and how far above their hand's worth they tend to bid.
+_PLAYERS = {
+    "Ann": (1.10, -0.1),
+    "Bo": (0.96, 0.4),
+    "Cy": (1.04, -0.5),
+    "Di": (1.00, 0.0),
+    "Ed": (0.90, 0.2),
+    "Flo": (1.07, 0.1),
+    "Gus": (0.94, -0.3),
+    "Hal": (0.99, 0.0),
+}
+_GAMES_A_NIGHT = 4
+_MOST_WEEKS = 150
+
+
+def make_group(matches: int, seed: int = 1) -> Group:
+    group = groups.create(name=NAME, owner_prompted=True)
+    step: list[Document] = []
+    for document in documents(matches, group.tonight, seed):
+        step.append(document)
+        if len(step) == archive.STEP:
+            archive.store(group, step)
+            step = []
+    archive.store(group, step)
+    return group
+
+
+def documents(matches: int, last_night: date, seed: int = 1) -> Iterator[Document]:
+    chance = Random(seed)
+    nights = -(-matches // _GAMES_A_NIGHT)
+    gap = timedelta(days=7 if nights <= _MOST_WEEKS else 1)
+    for night in range(nights):
+        table = (
+            TWO_PAIRS if chance.random() < 0.85 else TABLES[chance.choice(["3x1", "4x1", "5x1"])]
+        )
+        team_presets = ["classic"] * 5 + ["cookout", "online", "plain"]
+        preset = PRESETS[chance.choice(team_presets) if table == TWO_PAIRS else "classic"]
+        rules = preset.rules.but(target=250) if table.solo else preset.rules
+        setup = Setup.fresh(
+            rules, table, rules_name=preset.title, tricks_by=chance.choice(["side", "player"])
+        )
+        here = chance.sample(list(_PLAYERS), table.seats)
+        for game in range(1, min(_GAMES_A_NIGHT, matches - night * _GAMES_A_NIGHT) + 1):
+            if game % 2:
+                chance.shuffle(here)
+            dealt = replace(setup, first_dealer=chance.randrange(table.seats))
+            fields = game_fields(_play(dealt, here, chance))
+            for side, part in enumerate(fields["sides"]):
+                part["players"] = here[side :: table.sides]
+            when = last_night - gap * (nights - 1 - night)
+            about = {"id": f"sample-{night}-{game}", "series": f"sample-{night}", "game": game}
+            yield Document.read(json.dumps(fields | about | {"date": when.isoformat()}))
+
+
+def _play(setup: Setup, names: list[str], chance: Random) -> Game:
+    game = Game(setup)
+    while not (sheet := replay(game)).result:
+        game = game.with_deal(_hand(setup, game.open_deal, sheet, names, chance))
+    return game
+
+
+def _hand(setup: Setup, deal: Deal, sheet: Sheet, names: list[str], chance: Random) -> Deal:
+    """Each seat is dealt a strength, bids by it, and takes most of its tricks by it."""
+    table, rules = setup.table, setup.rules
+    strengths = [chance.gammavariate(5, _PLAYERS[name][0]) for name in names]
+    worth = [setup.tricks * each / sum(strengths) for each in strengths]
+    nils = {seat for seat, each in enumerate(worth) if rules.nil and each < 1.45}
+    taken = [0 if seat in nils else int(each * 0.75) for seat, each in enumerate(worth)]
+    weights = [0.9 if seat in nils else each for seat, each in enumerate(strengths)]
+    for seat in chance.choices(range(table.seats), weights, k=setup.tricks - sum(taken)):
+        taken[seat] += 1
+    bids = [
+        max(1, round(each - 0.35 + _PLAYERS[name][1] / 2))
+        for name, each in zip(names, worth, strict=True)
+    ]
+
+    def answer(slot: Slot) -> str:
+        side, seat = slot.who
+        seats = table.seats_of(side) if seat is None else [seat]
+        if slot.asks == "took":
+            return str(sum(taken[each] for each in seats))
+        if seat in nils:
+            desperate = behind_leader(sheet.standings, side) >= 200 and chance.random() < 0.3
+            return "blind nil" if desperate else "nil"
+        return str(min(setup.tricks, max(rules.board, sum(bids[each] for each in seats))))
+
+    while due := open_slots(setup, deal):
+        deal = enter(setup, deal, due[0], answer(due[0]))
+    return deal

@@ -1,1 +1,0 @@
-"""What each screen shows, worked out here so that templates only lay it out."""

@@ -1,0 +1,118 @@
+"""Groups and their links."""
+
+import time
+from collections.abc import Iterable
+from functools import cache
+from zoneinfo import available_timezones
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from games.models import Group, Link, Match, Role
+from games.models.groups import new_token
+from games.services.store.locks import locked
+from games.services.store.stamps import editing
+
+_ERASED_AT_ONCE = 25
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones())
+
+
+@transaction.atomic
+def create(**details: object) -> Group:
+    group = Group.objects.create(**details)
+    Link.objects.bulk_create(Link(group=group, role=role) for role in Role)
+    return group
+
+
+def link_for(group: Group, role: Role) -> Link:
+    return group.links.get(role=role, match=None)
+
+
+def series_link(match: Match, role: Role, earliest: int = 1) -> Link:
+    """The series' link for that role, which reaches from the game where it was first shared.
+
+    It gets a second token only where the first would not open this game, or would open games
+    before the `earliest` that the sharer may see.
+    """
+    fitting = _of_series(match, role).filter(match__game__range=(earliest, match.game))
+    if link := fitting.order_by("match__game").last():
+        return link
+    with locked(match.group_id):
+        return Link.objects.get_or_create(group=match.group, role=role, match=match)[0]
+
+
+def _of_series(match: Match, role: int) -> QuerySet[Link]:
+    return match.group.links.filter(match__series=match.series, role=role)
+
+
+def with_twins(link: Link) -> list[Link]:
+    """Every token of one link. They are listed as one, and replaced together."""
+    return list(_of_series(link.match, link.role)) if link.match else [link]
+
+
+def replace_links(group: Group, links: Iterable[Link], owners_token: str = "") -> None:
+    """The owner's new token is one that their phone already holds, so no answer need reach it."""
+    with locked(group.pk):
+        for link in links:
+            link.token = owners_token if link.role == Role.OWNER else new_token()
+            link.save(update_fields=["token"])
+
+
+def adopt_time_zone(group: Group, name: str) -> None:
+    """A group takes its time zone from the first phone that reports one."""
+    if not group.time_zone and name in time_zones():
+        update(group, time_zone=name)
+        group.time_zone = name
+
+
+def delete(group: Group) -> None:
+    """It is gone for everyone at once. `erase_deleted` removes its rows."""
+    with locked(group.pk):
+        group.links.all().delete()
+        Group.objects.filter(pk=group.pk).update(deleted=True, handle="")
+
+
+def erase_deleted(seconds: float) -> None:
+    """Works for about this long, in steps so short that no other group's tap waits."""
+    until = time.monotonic() + seconds
+    for group in Group.with_deleted.filter(deleted=True):
+        while erase_some(group.pk, group.matches.all()):
+            if time.monotonic() > until:
+                return
+        with locked(group.pk):
+            Group.with_deleted.filter(pk=group.pk).delete()
+
+
+def erase_some(group_id: int, matches: QuerySet[Match]) -> bool:
+    """Whether there were any to erase."""
+    started = time.monotonic()
+    with locked(group_id):
+        pks = list(matches.values_list("pk", flat=True)[:_ERASED_AT_ONCE])
+        Match.objects.filter(pk__in=pks).delete()
+    # SQLite does not queue its writers, so without a pause this would starve the others.
+    time.sleep(time.monotonic() - started)
+    return bool(pks)
+
+
+def update(group: Group, **details: str | bool) -> None:
+    with editing(group):
+        old = Group.objects.get(pk=group.pk)
+        Group.objects.filter(pk=group.pk).update(**details)
+        if details.get("time_zone", old.zone.key) != old.zone.key:
+            _move_nights(old, Group.objects.get(pk=group.pk))
+
+
+def _move_nights(old: Group, new: Group) -> None:
+    """Matches that were scored as they were played fall on the new zone's nights. Dates that
+    someone typed stay as typed."""
+    moved = [
+        Match(pk=pk, night=new.night_of(played_at))
+        for pk, night, played_at in old.matches.values_list("pk", "night", "played_at")
+        if night == old.night_of(played_at) != new.night_of(played_at)
+        and played_at != old.evening_of(night)
+    ]
+    Match.objects.bulk_update(moved, ["night"], batch_size=500)

@@ -1,0 +1,101 @@
+"""The rules that a group can start a game with: presets, its own saved sets, and the last used."""
+
+from typing import NamedTuple
+
+from django.db.models import F, Q
+from django.utils import timezone
+
+from games.core.errors import Impossible
+from games.core.names import name_key
+from games.core.rules import PRESETS, Rules
+from games.core.text.wording import Words
+from games.models import Group, Match, RuleSet
+
+LAST = "last"
+MOST_RULE_SETS = 50
+
+
+class Choice(NamedTuple):
+    code: str
+    title: str
+    summary: str
+    rules: Rules
+    two_pairs_only: bool = False
+    rule_set: RuleSet | None = None
+    # The last game's target, where it was played by these rules to another than their own.
+    carried_target: int | None = None
+
+    @property
+    def is_saved(self) -> bool:
+        return self.rule_set is not None
+
+
+def last_match(group: Group | None) -> Match | None:
+    """The latest with hands in it or to come: a bare result says nothing of a table's habits."""
+    if group is None:
+        return None
+    played = group.matches.filter(Q(hands__gt=0) | Q(status=Match.Status.PLAYING))
+    return played.shown().in_order().last()
+
+
+def agreed_rules(match: Match) -> Rules:
+    """The rules as they were before any playing on."""
+    rules = Rules.model_validate(match.rules)
+    return rules.but(target=match.played_on_from) if match.played_on_from else rules
+
+
+def choices(group: Group | None, last: Match | None) -> tuple[list[Choice], Choice]:
+    """What to offer, and which of them the next game starts from."""
+    words = group.words if group else Words()
+    saved = [
+        Choice(f"saved-{each.pk}", each.name, "", Rules.model_validate(each.rules), rule_set=each)
+        for each in (group.rule_sets.all() if group else ())
+    ]
+    presets = [
+        Choice(code, each.title, words.fill(each.summary), each.rules, each.two_pairs_only)
+        for code, each in PRESETS.items()
+    ]
+    offered = saved + presets
+    usual = _as_last_time(last, saved, presets) if last else presets[0]
+    if usual.code == LAST:
+        return [usual, *offered], usual
+    return [usual if each.code == usual.code else each for each in offered], usual
+
+
+def _as_last_time(last: Match, saved: list[Choice], presets: list[Choice]) -> Choice:
+    rules = agreed_rules(last)
+    own = [each for each in saved if each.rule_set and each.rule_set.pk == last.rule_set_id]
+    if own and _was_edited_since_chosen(last):
+        return own[0]
+    # Another saved set is only ever an exact copy, as when a game's house rules are saved later.
+    for each in own + presets + [each for each in saved if each.rules == rules]:
+        if each.rules == rules:
+            return each
+        if rules.target and each.rules.but(target=rules.target) == rules:
+            return each._replace(carried_target=rules.target)
+    return Choice(LAST, "As last game", "", rules)
+
+
+def _was_edited_since_chosen(match: Match) -> bool:
+    """A rematch copies the game before it, so the rules were chosen when its series began."""
+    series = match.group.matches.filter(series=match.series)
+    return series.filter(rule_set__edited_at__gt=F("played_at")).exists()
+
+
+def save(group: Group, name: str, rules: Rules, existing: RuleSet | None = None) -> RuleSet:
+    key = name_key(name)
+    if key in PRESETS:
+        raise Impossible(f"{name} is a preset. Choose another name.")
+    namesake = group.rule_sets.filter(key=key).first()
+    if namesake and namesake != existing:
+        if not existing and namesake.rules == rules.model_dump():
+            return namesake
+        raise Impossible(f"You already have rules called {namesake.name}. Choose another name.")
+    if not existing and group.rule_sets.count() >= MOST_RULE_SETS:
+        raise Impossible(f"A group keeps at most {MOST_RULE_SETS} rule sets. Delete one first.")
+    rule_set = existing or RuleSet(group=group)
+    if existing and Rules.model_validate(existing.rules) != rules:
+        rule_set.edited_at = timezone.now()
+    rule_set.name, rule_set.key, rule_set.rules = name, key, rules.model_dump()
+    rule_set.save()
+    return rule_set

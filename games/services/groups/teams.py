@@ -1,0 +1,78 @@
+"""Teams: the same players are the same team, in whatever seats."""
+
+from collections.abc import Sequence
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from games.core.errors import Impossible
+from games.core.names import name_key
+from games.models import Group, Match, Side, Team
+from games.services.store.stamps import editing
+
+
+def roster_key(players: Sequence[int]) -> str:
+    return f"players:{','.join(map(str, sorted(players)))}"
+
+
+def of_players(group: Group, players: Sequence[int | None]) -> Team | None:
+    """None for a solo player, or where a partner is a guest."""
+    known = [player for player in players if player]
+    if len(players) < 2 or len(set(known)) < len(players):
+        return None
+    team, is_new = Team.objects.get_or_create(group=group, key=roster_key(known))
+    if is_new:
+        team.players.set(known)
+    return team
+
+
+def name_only_key(name: str) -> str:
+    return f"name:{name_key(name)}"
+
+
+def of_name(group: Group, name: str) -> Team:
+    return group.teams.get_or_create(key=name_only_key(name), defaults={"name": name})[0]
+
+
+def called(group: Group, name: str) -> list[Team]:
+    named = group.teams.exclude(name="")
+    return [team for team in named if name_key(team.name) == name_key(name)]
+
+
+def if_unseen(matches: QuerySet[Match]) -> str:
+    """Says where to look, when the matches that stand in the way are in no list."""
+    if matches.filter(deleted=False, staged=False).exists():
+        return ""
+    if matches.filter(staged=False).exists():
+        return ", in a deleted match"
+    return ", in an import that is unfinished or was undone"
+
+
+def rename(team: Team, name: str) -> None:
+    group = team.group
+    with editing(group):
+        if team.is_name_only and not name:
+            raise Impossible("This team is known only by its name, so it needs one.")
+        for namesake in called(group, name):
+            if namesake != team:
+                _take_name(namesake, team)
+        team.name = name
+        team.key = name_only_key(name) if team.is_name_only else team.key
+        team.save()
+
+
+def known(group: Group) -> list[Team]:
+    """Those in a match that can be seen, by name."""
+    played = Side.objects.filter(team=OuterRef("pk"), match__deleted=False, match__staged=False)
+    found = group.teams.filter(Exists(played)).prefetch_related("players")
+    return sorted(found, key=lambda team: name_key(str(team)))
+
+
+def _take_name(namesake: Team, team: Team) -> None:
+    played = team.group.matches.filter(sides__team=namesake)
+    can_merge = team.is_name_only and namesake.is_name_only
+    if not played.exists():
+        # It has no page left on which its name could be changed.
+        namesake.delete()
+    elif can_merge or played.filter(staged=False).exists():
+        advice = " If they are one team, merge them." if can_merge else ""
+        raise Impossible(f"There is already a team called {namesake}{if_unseen(played)}.{advice}")

@@ -1,0 +1,84 @@
+"""Whether a tap could be saved now, found out without saving one or waiting for any that is."""
+
+import os
+import sqlite3
+import tempfile
+from pathlib import Path
+from threading import Lock, local
+from typing import Any
+
+from django.db import DatabaseError, InterfaceError, connection
+
+from games.services.server import files
+
+_UNREACHABLE = "The database cannot be reached."
+_READ_ONLY = "The database is read-only."
+# More than the journal of a tap.
+_ROOM_TO_SAVE = bytes(128 * 1024)
+# It names the table without reading it, so no lock holds it up.
+_MAY_WRITE = """
+    SELECT current_setting('transaction_read_only') = 'off'
+       AND has_table_privilege('games_group', 'UPDATE')
+"""
+_POSTGRESQL_WAITS_SECONDS = 5
+
+_postgresql_turn = Lock()
+_thread = local()
+
+
+def fault() -> str | None:
+    if not (live := files.live_file()):
+        return _postgresql_fault()
+    return None if connection.is_in_memory_db() else _sqlite_fault(live)  # type: ignore[attr-defined]
+
+
+def _sqlite_fault(live: Path) -> str | None:
+    try:
+        # By its name, since a connection that is open goes on reading a file that was deleted.
+        with files.connect(live, "rw", wait=0) as database:
+            database.execute("SELECT 1 FROM games_group LIMIT 1").fetchall()
+    except sqlite3.Error as error:
+        # A locked database is one that is being saved to.
+        if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+            return "The database is missing, empty or damaged."
+    if not os.access(live, os.W_OK):
+        return _READ_ONLY
+    try:
+        # Every write makes a journal beside the database. This file has no name and is not synced.
+        with tempfile.TemporaryFile(dir=live.resolve().parent) as journal:
+            journal.write(_ROOM_TO_SAVE)
+    except OSError as error:
+        return f"The data folder cannot be written to: {error.strerror}."
+    return None
+
+
+def _postgresql_fault() -> str | None:
+    """Outside the pool, which writers may have emptied. Checks take turns, so that a crowd of
+    them needs only one connection."""
+    if not _postgresql_turn.acquire(timeout=_POSTGRESQL_WAITS_SECONDS):
+        return _UNREACHABLE
+    try:
+        backend: Any = connection
+        with (
+            connection.wrap_database_errors,
+            backend.Database.connect(**connection.get_connection_params()) as database,
+        ):
+            return None if database.execute(_MAY_WRITE).fetchone()[0] else _READ_ONLY
+    except (DatabaseError, InterfaceError):
+        return _UNREACHABLE
+    finally:
+        _postgresql_turn.release()
+
+
+def follow_database_file() -> None:
+    """So that a fault passes without a restart. A SQLite connection keeps to the file that it
+    opened, even once that is deleted or replaced, and stays read-only if that was."""
+    if not (live := files.live_file()):
+        return
+    try:
+        state = (live.stat().st_ino, os.access(live, os.W_OK))
+    except OSError:
+        state = None
+    if getattr(_thread, "state", state) != state:
+        connection.close()
+    _thread.state = state

@@ -1,0 +1,70 @@
+"""Past matches: a page at a time, and results entered without hands."""
+
+from datetime import date
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q
+
+from games.core.document.schema import Document
+from games.core.names import tidy
+from games.models import Group, Match, Seat, Side
+from games.services.play import matches
+from games.services.store import create as archive
+from games.services.store.locks import locked
+from games.services.store.write import Stale
+
+PAGE = 20
+
+
+class Filter(NamedTuple):
+    player: int | None = None
+    team: int | None = None
+    rules: str = ""
+    first: date | None = None
+    last: date | None = None
+    deleted: bool = False
+
+
+class Page(NamedTuple):
+    matches: list[Match]
+    has_older: bool
+
+
+def page(group: Group, wanted: Filter, older_than: str = "") -> Page:
+    """Pages start from a match, not a count, so that a late page costs no more than the first."""
+    found = group.matches.filter(staged=False, deleted=wanted.deleted)
+    if wanted.player:
+        found = found.filter(
+            Exists(Seat.objects.filter(match=OuterRef("pk"), player=wanted.player))
+        )
+    if wanted.team:
+        found = found.filter(Exists(Side.objects.filter(match=OuterRef("pk"), team=wanted.team)))
+    if wanted.rules:
+        found = found.filter(rules_name=wanted.rules)
+    found = found.filter(night__range=(wanted.first or date.min, wanted.last or date.max))
+    if older_than and (mark := group.matches.filter(key=tidy(older_than)).first()):
+        same_night = Q(played_at__lt=mark.played_at) | Q(played_at=mark.played_at, pk__lt=mark.pk)
+        found = found.filter(Q(night__lt=mark.night) | same_night, night__lte=mark.night)
+    latest = list(found.in_order().reverse()[: PAGE + 1])
+    return Page(latest[:PAGE], len(latest) > PAGE)
+
+
+def rule_names(group: Group) -> list[str]:
+    named = group.matches.shown().order_by("rules_name").values_list("rules_name", flat=True)
+    return list(named.distinct())
+
+
+def add_result(group: Group, document: Document, seen: int | None = None) -> Match:
+    """`seen` is the group's newest match when the form was shown."""
+    archive.check_people(document)
+    scored = archive.score(group, document)
+    alike = (scored.card.match.night, sorted(scored.card.sheet.totals))
+    with locked(group.pk):
+        for added in matches.added_since(group, seen):
+            if added.match.ending and (added.match.night, sorted(added.totals)) == alike:
+                sides = " v ".join(added.people.voice(group.words).sides)
+                raise Stale(
+                    f"A game with this date and result was just entered: {sides}. "
+                    "Add this one only if it is another game."
+                )
+        return archive.write(group, [scored])[0]

@@ -1,0 +1,28 @@
+"""Saying that a match's page has changed, to the phones that poll it and the workers that cache it.
+
+A page shows its match, how the rest of its series went, and the group's names and words.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db.models import QuerySet
+
+from games.models import Group, Match
+from games.models.matches import new_key
+from games.services.store.locks import locked
+
+
+def restamp(matches: QuerySet[Match]) -> str:
+    stamp = new_key()
+    matches.update(stamp=stamp)
+    return stamp
+
+
+@contextmanager
+def editing(group: Group) -> Iterator[None]:
+    """For a write that reaches beyond one series. It is rare, so every match is restamped rather
+    than each such write having to know which pages show it."""
+    with locked(group.pk):
+        yield
+        restamp(group.matches.all())

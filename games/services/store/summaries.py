@@ -1,0 +1,117 @@
+"""What is kept about a match for speed. All of it follows from the replayed match."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from games.core import tallies
+from games.models import Match, Seat, Side
+from games.services.groups import teams
+from games.services.store.locks import locked
+from games.services.store.scoring import Scorecard, Sitting, players_at, scorecard
+from games.services.store.stamps import restamp
+
+Status = Match.Status
+
+
+def match_fields(card: Scorecard) -> dict[str, Any]:
+    result = card.sheet.result
+    status = Status.PLAYING
+    if result:
+        special = {"abandoned": Status.ABANDONED, "forfeit": Status.FORFEIT}
+        status = special.get(result.why, Status.FINISHED)
+    hands = card.setup.hands_before + len(card.sheet.rows)
+    return {"status": status, "winner": card.sheet.winner, "hands": hands}
+
+
+def holders(card: Scorecard) -> list[int | None]:
+    """Whose match it is, seat by seat: whoever played most hands there, or the first of equals."""
+    lineup = card.people.lineup
+    if len(lineup) == card.setup.table.seats:
+        return players_at(lineup)
+    hands = [players_at(lineup, row.deal.position) for row in card.sheet.rows]
+    by_seat = zip(*(hands or [players_at(lineup, 1)]), strict=True)
+    return [Counter(players).most_common(1)[0][0] for players in by_seat]
+
+
+def side_fields(card: Scorecard, side: int) -> dict[str, Any]:
+    setup, sheet = card.setup, card.sheet
+    return {
+        "total": sheet.totals[side],
+        "comeback": tallies.comeback(setup, sheet, side),
+        "best_hand": tallies.best_hand(sheet, side),
+        "tally": tallies.side_tally(setup, sheet.rows, side),
+    }
+
+
+def seat_fields(card: Scorecard) -> dict[Sitting, dict[str, Any]]:
+    lineup, holding = card.people.lineup, holders(card)
+    fields = {}
+    for sitting, following in zip(lineup, [*lineup[1:], None], strict=True):
+        until = following.from_hand - 1 if following and following.seat == sitting.seat else None
+        rows = card.sheet.rows[sitting.from_hand - 1 : until]
+        # Someone who left and came back has two sittings, and the result goes to the first.
+        held = next(
+            each
+            for each in lineup
+            if (each.seat, each.player) == (sitting.seat, holding[sitting.seat])
+        )
+        fields[sitting] = {
+            "holds_result": sitting == held,
+            "tally": tallies.seat_tally(card.setup, rows, sitting.seat),
+        }
+    return fields
+
+
+def update(before: Scorecard, after: Scorecard, also: Iterable[str]) -> Scorecard:
+    """Saves the match, with the fields named in `also`, and whatever else the change outdated."""
+    match = after.match
+    summary = match_fields(after)
+    outdated = [name for name, value in summary.items() if getattr(match, name) != value]
+    for name in outdated:
+        setattr(match, name, summary[name])
+    match.save(update_fields=[*outdated, *also])
+
+    if after.sheet.result:
+        _save_tallies(after)
+    else:
+        for side, total in enumerate(after.sheet.totals):
+            if total != before.sheet.totals[side]:
+                Side.objects.filter(match=match, index=side).update(total=total)
+
+    if rosters(before) == rosters(after):
+        return after
+    _save_teams(after)
+    return scorecard(match)
+
+
+def rebuild(match: Match) -> None:
+    """From what was entered alone, whatever the summary held."""
+    with locked(match.group_id):
+        card = scorecard(Match.objects.get(pk=match.pk))
+        Match.objects.filter(pk=match.pk).update(**match_fields(card))
+        _save_tallies(card)
+        _save_teams(card)
+        restamp(match.in_series())
+
+
+def _save_teams(card: Scorecard) -> None:
+    for side, roster in enumerate(rosters(card)):
+        team = card.people.entered_as[side] or teams.of_players(card.match.group, roster)
+        Side.objects.filter(match=card.match, index=side).update(team=team)
+
+
+def _save_tallies(card: Scorecard) -> None:
+    match = card.match
+    for side in range(card.setup.table.sides):
+        Side.objects.filter(match=match, index=side).update(**side_fields(card, side))
+    for sitting, fields in seat_fields(card).items():
+        Seat.objects.filter(match=match, index=sitting.seat, from_hand=sitting.from_hand).update(
+            **fields
+        )
+
+
+def rosters(card: Scorecard) -> list[list[int | None]]:
+    sides = card.setup.table.sides
+    holding = holders(card)
+    return [holding[side::sides] for side in range(sides)]

@@ -1,0 +1,251 @@
+"""The one way to write to a match: lock it, edit its values, save what differs, append a Change."""
+
+from collections.abc import Callable, Mapping
+from copy import copy
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from django.utils import timezone
+
+from games.core.checks import check_game
+from games.core.errors import Impossible
+from games.core.game import Game
+from games.core.names import tidy
+from games.models import Change, Match
+from games.services.groups import merges
+from games.services.store import rows, snapshots, summaries
+from games.services.store.locks import locked
+from games.services.store.scoring import Lineup, Scorecard, current_scorecard, remember, scorecard
+from games.services.store.stamps import restamp
+
+Kind = Change.Kind
+Standing = Change.Standing
+_UNDOABLE = (Kind.ENTRY, Kind.CORRECTION, Kind.EVENT)
+# How many undos in a row a phone can show before the server has answered the first.
+UNDO_LOOKAHEAD = 6
+_MOST_QUOTED = 3
+
+
+class Author(NamedTuple):
+    """`request` is the phone's own id for this write, the same on every retry, and `seen` is the
+    version of the match that it was made against."""
+
+    request: str
+    phone: str = ""
+    seen: int | None = None
+
+
+class Stale(Impossible):
+    """The write was meant for a state of the match that has passed."""
+
+
+class Clash(Stale):
+    """Another phone filled the same slot first, with `theirs`."""
+
+    def __init__(self, message: str, theirs: str) -> None:
+        super().__init__(message)
+        self.theirs = theirs
+
+
+@dataclass(frozen=True)
+class Edit:
+    """What is left as None stays as it is. An edit touches at most one deal, unless it renumbers
+    all of them from some position on."""
+
+    label: str
+    kind: Kind = Kind.EVENT
+    game: Game | None = None
+    lineup: Lineup | None = None
+    details: Mapping[str, Any] = field(default_factory=dict)
+    renumbers_from: int | None = None
+
+
+def is_news(change: Change) -> bool:
+    """Whether someone filling in a form would want to know. Bids come in all the while."""
+    return change.kind not in (Kind.ENTRY, Kind.ECHO, Kind.DETAIL) or any(change.effect)
+
+
+def renumbers(change: Change) -> bool:
+    return "deals" in change.after
+
+
+def write(
+    match: Match,
+    author: Author,
+    plan: Callable[[Scorecard], Edit | None],
+    minds: Callable[[Change], bool] = is_news,
+) -> Scorecard:
+    """Applies the edit that `plan` makes of the locked match, once however often it is asked.
+
+    It is refused if the author has not seen a change that it `minds`.
+    """
+    with locked(match.group_id):
+        before = current_scorecard(as_stored(match))
+        if Change.objects.filter(match=match, request=author.request).exists():
+            return before
+        check_seen(before.match, author, minds)
+        edit = plan(before)
+        if edit is None:
+            return before
+        if "deleted" not in edit.details:
+            check_not_deleted(before.match)
+        return _apply(before, author, edit)
+
+
+def as_stored(match: Match) -> Match:
+    """The match as it now stands. It is loaded again only if its stamp has moved."""
+    row = Match.objects.filter(pk=match.pk, staged=False)
+    if row.values_list("stamp", flat=True).get() == match.stamp:
+        return copy(match)
+    return row.select_related("group").get()
+
+
+def check_not_deleted(match: Match) -> None:
+    if match.deleted:
+        raise Stale("This match was deleted. Restore it first.")
+
+
+def check_seen(match: Match, author: Author, minds: Callable[[Change], bool] = is_news) -> None:
+    if author.seen in (None, match.version):
+        return
+    since = match.changes.filter(version__gt=author.seen).order_by("version")
+    if missed := [_quoted(change) for change in since if minds(change)]:
+        latest = ", ".join(missed[-_MOST_QUOTED:])
+        raise Stale(f"The game changed first: {latest}. Check that this is still needed.")
+
+
+def _quoted(change: Change) -> str:
+    return f"“{change.label}”" + (" was undone" if change.kind == Kind.UNDO else "")
+
+
+def _apply(before: Scorecard, author: Author, edit: Edit) -> Scorecard:
+    match = before.match
+    game, lineup = edit.game or before.game, edit.lineup or before.people.lineup
+    pairs = enumerate(zip_longest(before.game.deals, game.deals), 1)
+    differing = (position for position, (old, new) in pairs if old != new)
+    touched = snapshots.Touched(
+        position=edit.renumbers_from or next(differing, None),
+        renumbers=bool(edit.renumbers_from),
+        setup=game.setup != before.setup,
+        people=lineup != before.people.lineup,
+    )
+    if edit.kind in _UNDOABLE and not any(touched):
+        return before
+
+    fields = dict(edit.details)
+    if touched.setup or touched.renumbers:
+        check_game(game)
+    if touched.setup:
+        fields |= rows.setup_fields(game.setup)
+        rows.save_starts(match, game.setup)
+    if edit.renumbers_from:
+        rows.save_deals_from(match, edit.renumbers_from, game)
+    elif touched.position:
+        rows.save_deal(match, touched.position, before.game, game)
+    if touched.people:
+        rows.save_lineup(match, lineup)
+    if edit.kind in _UNDOABLE and match.undone:
+        match.changes.filter(standing=Standing.UNDONE).update(standing=Standing.PAST)
+        fields["undone"] = 0
+
+    def snapshot(game: Game, lineup: Lineup) -> snapshots.Snapshot:
+        kept = snapshots.take(game, lineup, touched)
+        return kept | {name: str(getattr(match, name)) for name in edit.details if name != "undone"}
+
+    was = snapshot(before.game, before.people.lineup)
+    fields |= {"version": match.version + 1, "changed_at": timezone.now()}
+    for name, value in fields.items():
+        setattr(match, name, value)
+    after = scorecard(match) if touched.people else before.with_game(game)
+    after = summaries.update(before, after, fields)
+    if before.sheet.result and not after.sheet.result:
+        _call_off_rematch(match)
+    # The other games of a series show nothing of this one's hands, only how it came out.
+    is_mid_game = edit.kind == Kind.ENTRY and not after.sheet.result
+    match.stamp = restamp(Match.objects.filter(pk=match.pk) if is_mid_game else match.in_series())
+
+    Change.objects.create(
+        match=match,
+        version=match.version,
+        request=author.request,
+        phone=author.phone,
+        kind=edit.kind,
+        standing=Standing.STANDS if edit.kind in _UNDOABLE else Standing.PAST,
+        label=edit.label,
+        before=was,
+        after=snapshot(game, lineup),
+        effect=[
+            new - old for old, new in zip(before.sheet.totals, after.sheet.totals, strict=True)
+        ],
+    )
+    remember(after)
+    return after
+
+
+def _call_off_rematch(match: Match) -> None:
+    """The table is back at this game, so a rematch with nothing in it yet was a mistake."""
+    later = match.in_series().shown().filter(game__gt=match.game)
+    if not later.exclude(status=Match.Status.PLAYING, hands=0, rounds=None).exists():
+        later.update(deleted=True, called_off=True)
+
+
+class Step(NamedTuple):
+    """A change as undo and redo need it."""
+
+    request: str
+    label: str
+    standing: str
+    before: snapshots.Snapshot
+    after: snapshots.Snapshot
+
+
+class Stacks(NamedTuple):
+    """The next change to undo, and the next to redo, come first."""
+
+    undo: list[Step]
+    redo: list[Step]
+
+
+def stacks(match: Match) -> Stacks:
+    open_to_change = Change.objects.filter(
+        match=match, standing__in=[Standing.STANDS, Standing.UNDONE]
+    )
+    found = open_to_change.order_by("-version").values_list(*Step._fields)
+    latest = [Step(*row) for row in found[: match.undone + UNDO_LOOKAHEAD]]
+    undone = [change for change in reversed(latest) if change.standing == Standing.UNDONE]
+    standing = [change for change in latest if change.standing == Standing.STANDS]
+    return Stacks(standing, undone[:UNDO_LOOKAHEAD])
+
+
+def undo(match: Match, author: Author, request: str) -> Scorecard:
+    """Takes back the change made by `request`, and only if it is still the latest."""
+    return write(match, author, lambda card: _step(card, request, back=True))
+
+
+def redo(match: Match, author: Author, request: str) -> Scorecard:
+    return write(match, author, lambda card: _step(card, request, back=False))
+
+
+def _step(card: Scorecard, request: str, *, back: bool) -> Edit:
+    match = card.match
+    stack = stacks(match).undo if back else stacks(match).redo
+    named = match.changes.filter(request=tidy(request)).first()
+    if named and named.kind == Kind.ECHO:
+        # That tap changed nothing, so neither does taking it back. The number is another phone's.
+        return Edit(named.label, Kind.ECHO)
+    if not named or [named.request] != [step.request for step in stack[:1]]:
+        what = f"“{named.label}” was not" if named else "Nothing was"
+        raise Stale(f"{what} {'undone' if back else 'redone'}: the game has changed since.")
+    named.standing = Standing.UNDONE if back else Standing.STANDS
+    named.save(update_fields=["standing"])
+    snapshot = named.before if back else named.after
+    game, lineup = snapshots.restore(card, snapshot)
+    return Edit(
+        named.label,
+        Kind.UNDO if back else Kind.REDO,
+        game,
+        merges.with_heirs(lineup) if "lineup" in snapshot else None,
+        details={"undone": match.undone + (1 if back else -1)},
+        renumbers_from=snapshot.get("from"),
+    )

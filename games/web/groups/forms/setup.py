@@ -1,0 +1,163 @@
+"""The first page: who is playing, and by what rules. Every field has a default."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from django import forms
+
+from games.core.errors import Impossible
+from games.core.game import Setup
+from games.core.rules import MOST_POINTS, Rules, title_of
+from games.core.table import TABLES, TWO_PAIRS, Table
+from games.core.text.wording import Words
+from games.models import RuleSet
+from games.services.groups import players
+from games.services.groups.rulesets import Choice
+from games.services.play import matches
+from games.web.shared.fields import Form, NumberField, seat_field
+from games.web.shared.rules_form import misfit_summary, summary
+
+MOST_SEATS = 6
+_NO_SEAT = "No seat at this table. Clear the name, or change the table."
+
+# What is wrong with a field at some tables, with their codes. The page is sent all of these and
+# shows those of the chosen table, so that they are seen before Start and without a script.
+Misfits = dict[str, list[str]]
+
+
+class Offer(NamedTuple):
+    choice: Choice
+    summary: str
+    misfits: Misfits
+
+
+def _misfit(choice: Choice, table: Table, words: Words) -> str:
+    if choice.two_pairs_only and table != TWO_PAIRS:
+        return f"{choice.title} rules are for two pairs only. Change the rules or the table."
+    reason = misfit_summary(choice.rules, table, words)
+    return reason and f"{reason} Change the rules or the table, or Customise."
+
+
+def _offer(choice: Choice, words: Words) -> Offer:
+    misfits: Misfits = {}
+    for table in TABLES.values():
+        if reason := _misfit(choice, table, words):
+            misfits.setdefault(reason, []).append(table.code)
+    return Offer(choice, choice.summary or summary(choice.rules, words), misfits)
+
+
+def _seat_misfits(seat: int) -> Misfits:
+    too_small = [table.code for table in TABLES.values() if seat >= table.seats]
+    return {_NO_SEAT: too_small} if too_small else {}
+
+
+class SetupForm(Form):
+    table = forms.ChoiceField(choices=[(code, code) for code in TABLES], required=False)
+    rules = forms.ChoiceField(required=False)
+    target = NumberField("Play to", 1, MOST_POINTS, required=False)
+    # For the page's script: a typed target stays when the rules change, and a carried one does not.
+    target_typed = forms.CharField(required=False, widget=forms.HiddenInput)
+    dealer = forms.TypedChoiceField(
+        label="First dealer",
+        choices=[("", "Random"), *((seat, f"Seat {seat + 1}") for seat in range(MOST_SEATS))],
+        coerce=int,
+        empty_value=None,
+        required=False,
+    )
+    tricks_by = forms.ChoiceField(
+        choices=[("side", "By team"), ("player", "By player")],
+        required=False,
+        widget=forms.RadioSelect,
+    )
+    time_zone = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def __init__(
+        self, offered: Sequence[Choice], usual: Choice, words: Words, *args: Any, **kwargs: Any
+    ) -> None:
+        super().__init__(*args, **kwargs)
+        self.offered, self.usual, self.words = offered, usual, words
+        self.fields["rules"] = forms.ChoiceField(
+            choices=[(each.code, each.title) for each in offered],
+            required=False,
+            error_messages={"invalid_choice": "Those rules are no longer saved. Choose again."},
+        )
+        if "custom" in self.data:
+            # Every rule has now been sent in full, so the set that they began from may be gone.
+            self.fields["rules"] = forms.CharField(required=False)
+        self.fields["target"].widget.attrs["placeholder"] = usual.rules.target or "No target"
+        for seat in range(MOST_SEATS):
+            self.fields[f"seat{seat}"] = seat_field(f"Seat {seat + 1}")
+
+    @property
+    def offers(self) -> list[Offer]:
+        return [_offer(each, self.words) for each in self.offered]
+
+    @property
+    def seats(self) -> list[tuple[forms.BoundField, Misfits]]:
+        return [(self[f"seat{seat}"], _seat_misfits(seat)) for seat in range(MOST_SEATS)]
+
+    @property
+    def rules_are_gone(self) -> bool:
+        return self.has_error("rules", "invalid_choice")
+
+    @property
+    def chosen_table(self) -> Table:
+        return TABLES.get(self.cleaned_data.get("table", ""), TWO_PAIRS)
+
+    @property
+    def choice(self) -> Choice:
+        code = self["rules"].value()
+        return next((each for each in self.offered if each.code == code), self.usual)
+
+    @property
+    def chosen_rules(self) -> Rules:
+        rules = self.choice.rules
+        return rules.but(target=self.cleaned_data["target"] or rules.target)
+
+    @property
+    def names(self) -> list[str]:
+        return [self.cleaned_data.get(f"seat{seat}", "") for seat in range(self.chosen_table.seats)]
+
+    def clean(self) -> None:
+        if "table" in self.errors:
+            return
+        self._check_seats()
+        self._check_rules()
+        seats = self.chosen_table.seats
+        if (self.cleaned_data.get("dealer") or 0) >= seats:
+            self.add_error("dealer", f"This table has {seats} seats.")
+
+    def _check_seats(self) -> None:
+        names = self.names
+        for seat in range(len(names)):
+            try:
+                players.check_distinct(names[: seat + 1])
+            except Impossible as cause:
+                self.add_error(f"seat{seat}", str(cause))
+                break
+        for seat in range(len(names), MOST_SEATS):
+            if self.cleaned_data.get(f"seat{seat}"):
+                self.add_error(f"seat{seat}", _NO_SEAT)
+
+    def _check_rules(self) -> None:
+        # Customise is the way to make rules fit, and its own form checks them against the table.
+        adapting = "customise" in self.data and not self.choice.two_pairs_only
+        if adapting or "custom" in self.data or self.rules_are_gone:
+            return
+        if reason := _misfit(self.choice, self.chosen_table, self.words):
+            self.add_error("rules", reason)
+
+    def rule_set_for(self, rules: Rules) -> RuleSet | None:
+        """The saved set that was chosen, unless Customise changed more of it than the target."""
+        as_chosen = self.choice.rules.but(target=rules.target) == rules
+        return self.choice.rule_set if as_chosen else None
+
+    def setup(self, rules: Rules, rule_set: RuleSet | None) -> Setup:
+        table, dealer = self.chosen_table, self.cleaned_data["dealer"]
+        return Setup.fresh(
+            rules,
+            table,
+            first_dealer=matches.random_dealer(table.seats) if dealer is None else dealer,
+            tricks_by=self.cleaned_data["tricks_by"] or "side",
+            rules_name=rule_set.name if rule_set else title_of(rules),
+        )

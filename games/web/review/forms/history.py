@@ -1,0 +1,229 @@
+"""Looking back: filters, a match's date and note, and results entered without hands."""
+
+import json
+from datetime import date, timedelta
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+
+from games.core.document.schema import MOST_TOTAL, YEARS, Document
+from games.core.errors import Impossible
+from games.core.game import Ending
+from games.core.names import NAME_LENGTH, name_key, split_players
+from games.models import Group
+from games.services.groups import players, teams
+from games.services.stats import history
+from games.services.store.scoring import Scorecard
+from games.web.shared.fields import EditForm, Form, NumberField, TextField, note_field
+from games.web.table.forms.dialogs import CardForm
+
+MOST_SIDES = 6
+_GUEST = "guest"
+
+
+class DateField(forms.DateField):
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    input_formats = ["%Y-%m-%d"]
+
+    def validate(self, value: date | None) -> None:
+        super().validate(value)
+        if value and value.year not in YEARS:
+            raise forms.ValidationError(f"Enter a year from {YEARS[0]} to {YEARS[-1]}.")
+
+
+def _pick(label: str, blank: str, choices: list[tuple[int, str]]) -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(
+        label=label, choices=[("", blank), *choices], coerce=int, empty_value=None, required=False
+    )
+
+
+def player_choices(group: Group) -> list[tuple[int, str]]:
+    return [
+        (each.pk, each.name) for each in sorted(players.known(group), key=lambda each: each.key)
+    ]
+
+
+def team_choices(group: Group) -> list[tuple[int, str]]:
+    return [(team.pk, str(team)) for team in teams.known(group)]
+
+
+class DatesForm(Form):
+    first = DateField(label="From", required=False)
+    last = DateField(label="To", required=False)
+
+    def clean(self) -> None:
+        first, last = self.cleaned_data.get("first"), self.cleaned_data.get("last")
+        if first and last and last < first:
+            self.add_error("last", "This is before the first date.")
+
+
+class FilterForm(DatesForm):
+    def __init__(self, group: Group, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        rules = [("", "Any"), *((name, name) for name in history.rule_names(group))]
+        self.fields = {
+            "player": _pick("Player", "Anyone", player_choices(group)),
+            "team": _pick("Partnership", "Any", team_choices(group)),
+            "rules": forms.ChoiceField(label="Rules", choices=rules, required=False),
+            **self.fields,
+        }
+
+    @property
+    def wanted(self) -> history.Filter:
+        self.is_valid()
+        return history.Filter(**self.cleaned_data)
+
+
+class VersusForm(Form):
+    def __init__(self, choices: list[tuple[int, str]], *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.names = dict(choices)
+        self.fields |= {
+            "one": _pick("Compare", "Choose", choices),
+            "other": _pick("With", "Choose", choices),
+        }
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("one") and self.cleaned_data["one"] == self.cleaned_data.get(
+            "other"
+        ):
+            self.add_error("other", "Choose two different ones.")
+
+
+class _DatedForm(Form):
+    night = DateField(label="Date")
+    note = note_field()
+
+    def clean_night(self) -> date:
+        night: date = self.cleaned_data["night"]
+        # A day's grace, since it may already be tomorrow where the table is.
+        if night > timezone.localdate() + timedelta(days=1):
+            raise forms.ValidationError("That date has not come yet.")
+        return night
+
+
+class DetailsForm(EditForm, _DatedForm):
+    pass
+
+
+def _score_field(label: str, **kwargs: Any) -> NumberField:
+    return NumberField(label, -MOST_TOTAL, MOST_TOTAL, required=False, **kwargs)
+
+
+def _how_field(sides: list[str], **kwargs: Any) -> forms.ChoiceField:
+    choices = [
+        ("", "Highest score"),
+        *((f"scores {side}", f"{name}, whatever the scores") for side, name in enumerate(sides)),
+        *((f"forfeit {side}", f"{name}, by forfeit") for side, name in enumerate(sides)),
+    ]
+    return forms.ChoiceField(label="Winner", choices=choices, required=False, **kwargs)
+
+
+def _ending(data: dict[str, Any], sides: int, shown: tuple[int, ...] = ()) -> Ending:
+    """`shown` are the scores that the form began with, which a forfeit may leave behind."""
+    kind, _, side = data["how"].partition(" ")
+    winner = int(side) if side else None
+    if (winner or 0) >= sides:
+        raise Impossible("The winner is not one of these sides.")
+    totals = tuple(data[f"score{side}"] for side in range(sides))
+    if kind == "forfeit" and totals not in (shown, (None,) * sides):
+        raise Impossible("A forfeit has no scores. Clear them, or choose the winner another way.")
+    if kind == "forfeit":
+        return Ending("forfeit", winner)
+    if None in totals:
+        raise Impossible("Give each side’s final score, or choose a winner by forfeit.")
+    return Ending("scores", winner, totals)
+
+
+class ResultForm(_DatedForm):
+    """A game that was kept on paper, or never played."""
+
+    def __init__(self, group: Group, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, initial={"night": group.tonight}, **kwargs)
+        self.group, self.teams, self.players = group, teams.known(group), players.known(group)
+        for side in range(MOST_SIDES):
+            typing = {
+                "list": "sides",
+                "autocomplete": "off",
+                "placeholder": "Ann & Cy" if side == 0 else "",
+            }
+            self.fields[f"side{side}"] = TextField(
+                label=f"Side {side + 1}",
+                required=side < 2,
+                max_length=4 * NAME_LENGTH,
+                widget=forms.TextInput(typing),
+            )
+            self.fields[f"score{side}"] = _score_field(f"Score {side + 1}")
+        self.fields["how"] = _how_field([f"Side {side + 1}" for side in range(MOST_SIDES)])
+        self.fields["singles"] = forms.ChoiceField(
+            label="A single name is",
+            choices=[("", "Work it out"), ("teams", "A team"), ("players", "A solo player")],
+            required=False,
+        )
+
+    @property
+    def side_fields(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
+        return [(self[f"side{side}"], self[f"score{side}"]) for side in range(MOST_SIDES)]
+
+    @property
+    def has_more_sides(self) -> bool:
+        return any(field.value() for pair in self.side_fields[2:] for field in pair)
+
+    def document(self) -> Document:
+        data = self.cleaned_data
+        used = [
+            side
+            for side in range(MOST_SIDES)
+            if data[f"side{side}"] or data[f"score{side}"] is not None
+        ]
+        typed = [data[f"side{side}"] for side in range(max(used) + 1)]
+        if "" in typed:
+            raise Impossible(f"Side {typed.index('') + 1} needs a name.")
+        ending = _ending(data, len(typed))
+        fields = {
+            "date": data["night"].isoformat(),
+            # Entered on the night, it comes after the games already played.
+            "played_at": timezone.now().isoformat()
+            if data["night"] == self.group.tonight
+            else None,
+            "note": data["note"],
+            "sides": [self._side(text) for text in typed],
+            "result": {"kind": ending.kind, "winner": ending.winner, "totals": ending.totals},
+        }
+        return Document.read(json.dumps(fields))
+
+    def _side(self, text: str) -> dict[str, Any]:
+        if team := next(
+            (each for each in self.teams if name_key(each.name) == name_key(text)), None
+        ):
+            return {"name": team.name, "players": [player.name for player in team.players.all()]}
+        names, singles = split_players(text), self.cleaned_data["singles"]
+        known = {player.key for player in self.players} | {_GUEST}
+        are_known = all(name_key(name) in known for name in names)
+        if singles == "teams" and not (are_known and len(names) > 1):
+            return {"name": text}
+        if len(names) == 1 and not are_known and not singles:
+            raise Impossible(
+                f"{text} is new here. Choose whether a single name is a team or a player."
+            )
+        return {"players": [None if name_key(name) == _GUEST else name for name in names]}
+
+
+class CorrectResultForm(CardForm):
+    def build(self, card: Scorecard) -> dict[str, forms.Field]:
+        ending = card.setup.ending or Ending("scores")
+        totals = dict(enumerate(ending.totals))
+        fields: dict[str, forms.Field] = {
+            f"score{side}": _score_field(name, initial=totals.get(side))
+            for side, name in enumerate(card.voice.sides)
+        }
+        how = "" if ending.winner is None else f"{ending.kind} {ending.winner}"
+        return fields | {"how": _how_field(list(card.voice.sides), initial=how)}
+
+    @property
+    def ending(self) -> Ending:
+        setup = self.card.setup
+        return _ending(
+            self.cleaned_data, setup.table.sides, setup.ending.totals if setup.ending else ()
+        )

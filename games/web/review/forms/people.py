@@ -1,0 +1,42 @@
+"""Looking after players and teams."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+
+from games.models import Player, Team
+from games.web.shared.fields import EditForm, Form, name_field
+
+
+class PlayerForm(EditForm):
+    name = name_field("Name", required=True)
+    retired = forms.BooleanField(
+        label="Retired",
+        required=False,
+        help_text="Keeps their results, but no longer offers or ranks them.",
+    )
+
+
+class TeamForm(EditForm):
+    name = name_field("Team name")
+
+
+class MergeForm(Form):
+    """Also offers those whose matches are all out of sight, since their names are taken."""
+
+    def __init__(
+        self, others: Iterable[Player | Team], known: Iterable[Player | Team], *args: Any
+    ) -> None:
+        super().__init__(*args)
+        in_sight = set(known)
+        choices = [
+            (other.pk, other.name if other in in_sight else f"{other.name} (in removed matches)")
+            for other in others
+        ]
+        self.fields["into"] = forms.TypedChoiceField(
+            label="Is really",
+            choices=[("", "Choose"), *choices],
+            coerce=int,
+            error_messages={"invalid_choice": "That one was just merged. Choose again."},
+        )

@@ -1,0 +1,136 @@
+"""The geometry of small SVG charts. They are drawn 320 units wide, to read well on any phone."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping, Sequence
+from datetime import date
+from itertools import count
+from typing import NamedTuple
+
+from django.utils.dateformat import format as format_date
+
+from games.core.tallies import MARGINS, Tally
+from games.core.text.wording import figure, signed
+from games.services.stats.ratings import START
+
+_LEFT, _RIGHT, _TOP, _BOTTOM = 40, 312, 10, 166
+_MOST_TICKS = 5
+_MOST_NIGHTS = 24
+
+
+class Mark(NamedTuple):
+    kind: str
+    x: float
+    y: float
+
+
+class Series(NamedTuple):
+    name: str
+    values: Sequence[int]
+    marks: Sequence[Sequence[str]] = ()
+
+
+class Drawn(NamedTuple):
+    name: str
+    points: str
+    marks: list[Mark]
+
+
+class LineChart(NamedTuple):
+    title: str
+    across: str
+    lines: list[Drawn]
+    levels: list[tuple[str, float]]
+    steps: list[tuple[str, float, str]]
+    # The same numbers, for a table.
+    rows: list[tuple[str, list[str]]]
+    # What each kind of mark on it means.
+    key: Sequence[tuple[str, str]] = ()
+
+
+def line_chart(
+    title: str, across: str, labels: Sequence[str], series: Sequence[Series]
+) -> LineChart:
+    values = [value for each in series for value in each.values]
+    sizes = (size * 10**power for power in count(1) for size in (1, 2, 5))
+    step: int = next(size for size in sizes if (max(values) - min(values)) / size <= _MOST_TICKS)
+    low = min(values) // step * step
+    high = max(-(-max(values) // step) * step, low + step)
+
+    def x(place: int) -> float:
+        return round(_LEFT + (_RIGHT - _LEFT) * place / max(1, len(labels) - 1), 1)
+
+    def y(value: int) -> float:
+        return round(_BOTTOM - (_BOTTOM - _TOP) * (value - low) / (high - low), 1)
+
+    def drawn(line: Series) -> Drawn:
+        known = [(x(place), y(value), place) for place, value in enumerate(line.values)]
+        marks = [
+            # Marks of one hand stand in a column, so that none hides another.
+            Mark(kind, across, round(up - 9 * stacked, 1))
+            for across, up, place in known
+            for stacked, kind in enumerate(line.marks[place] if line.marks else ())
+        ]
+        return Drawn(line.name, " ".join(f"{across},{up}" for across, up, _ in known), marks)
+
+    last = len(labels) - 1
+    short = max(map(len, labels[1:]), default=0) <= 3
+    shown = range(last, 0, -max(1, -(-last // 10))) if short else sorted({0, last // 2, last})
+    anchors = {} if short else {0: "start", last: "end"}
+    return LineChart(
+        title,
+        across,
+        [drawn(line) for line in series],
+        [(figure(level), y(level)) for level in range(low, high + 1, step)],
+        [(labels[place], x(place), anchors.get(place, "middle")) for place in shown],
+        [
+            (label, [figure(line.values[place]) for line in series])
+            for place, label in enumerate(labels)
+        ],
+    )
+
+
+def rating_chart(
+    histories: Sequence[tuple[str, Mapping[date, int]]], first: date = date.min
+) -> LineChart | None:
+    """A long history is thinned to evenly spaced nights, which always include the latest."""
+    nights = sorted({night for _, history in histories for night in history if night >= first})
+    if not nights:
+        return None
+    nights = nights[:: -max(1, -(-len(nights) // _MOST_NIGHTS))][::-1]
+
+    def series(name: str, history: Mapping[date, int]) -> Series:
+        dates, ratings = list(history), [START, *history.values()]
+        start = ratings[bisect_left(dates, first)]
+        return Series(name, [start, *(ratings[bisect_right(dates, night)] for night in nights)])
+
+    labels = ["Start", *(format_date(night, "j M y") for night in nights)]
+    return line_chart("Rating", "Night", labels, [series(*each) for each in histories])
+
+
+class Bar(NamedTuple):
+    label: str
+    hands: int
+    x: int
+    y: float
+    height: float
+    style: str
+
+
+def margin_bars(tally: Tally) -> list[Bar]:
+    """Hands by tricks over or under the bid. Empty if there were none."""
+    counts = [tally[f"margin {margin}"] for margin in MARGINS]
+    ends = {
+        MARGINS[0]: f"≤{signed(MARGINS[0])}",
+        MARGINS[-1]: f"≥{signed(MARGINS[-1])}",
+        0: "exact",
+    }
+    bars = []
+    for place, (margin, hands) in enumerate(zip(MARGINS, counts, strict=True)):
+        height = round(80 * hands / max(1, *counts), 1)
+        style = "short" if margin < 0 else "over" if margin else "exact"
+        bars.append(
+            Bar(
+                ends.get(margin, signed(margin)), hands, 25 + 45 * place, 98 - height, height, style
+            )
+        )
+    return bars if any(counts) else []

@@ -1,0 +1,134 @@
+"""A match looked back on."""
+
+from typing import Any, NamedTuple
+
+from django.utils.dateformat import format as format_date
+
+from games.core import tallies
+from games.core.scoring import Score
+from games.core.text.wording import figure
+from games.services.store.scoring import Scorecard, Sitting
+from games.services.store.summaries import seat_fields
+from games.web.review.presenters import charts
+from games.web.table.presenters import board, ledger
+from games.web.table.presenters.corrections import corrections
+
+_MARKS = {"set": "Set", "nil": "Nil made", "failed-nil": "Nil failed", "penalty": "{Bag} penalty"}
+
+
+class Bidder(NamedTuple):
+    """Bids against tricks. `took` is None where a player's own tricks were not all recorded."""
+
+    name: str
+    side: int
+    is_side: bool
+    bid: int | None
+    took: int | None
+    made: str
+
+
+def report(card: Scorecard) -> dict[str, Any]:
+    sheet, voice = card.sheet, card.voice
+    swing = tallies.biggest_swing(sheet)
+    swung = ""
+    if swing and swing.points:
+        then = card.people.voice(voice.words, swing.hand - card.setup.hands_before)
+        swung = f"Hand {swing.hand} swung it most: {swing.points} points to {then.sides[swing.to]}."
+    verdict = voice.verdict(sheet.result) if sheet.result else "In play"
+    reason = board.reason(card)
+    return {
+        "verdict": verdict,
+        "reason": reason,
+        "chart": _totals_chart(card) if sheet.rows else None,
+        "swing": swung,
+        "bidders": _bidders(card) if sheet.rows else [],
+        "hands": [
+            (entry, ledger.accounts(card, card.game.deal(entry.position)) if entry.position else [])
+            for entry in ledger.entries(card)
+        ],
+        "corrections": corrections(card),
+        "summary": _summary(card, f"{verdict}. {reason}".strip(), swung),
+    }
+
+
+def _marks(score: Score) -> list[str]:
+    nils = ["nil" if line.kind == "nil made" else "failed-nil" for line in score.nils]
+    return ["set"] * score.was_set + nils + ["penalty"] * score.has("bag penalty")
+
+
+def _totals_chart(card: Scorecard) -> charts.LineChart:
+    rows = card.sheet.rows
+    series = [
+        charts.Series(
+            name,
+            [card.setup.starts[side].score, *(row.scores[side].after.score for row in rows)],
+            [[], *(_marks(row.scores[side]) for row in rows)],
+        )
+        for side, name in enumerate(card.voice.sides)
+    ]
+    chart = charts.line_chart(
+        "Running totals", "Hand", ["Start", *(str(row.number) for row in rows)], series
+    )
+    used = {mark.kind for line in chart.lines for mark in line.marks}
+    return chart._replace(
+        key=[(kind, card.voice.words.fill(said)) for kind, said in _MARKS.items() if kind in used]
+    )
+
+
+def _bidders(card: Scorecard) -> list[Bidder]:
+    setup, seats = card.setup, seat_fields(card)
+    found = []
+    for side, name in enumerate(card.voice.sides):
+        # A hand that bid itself has no bid to set against its tricks.
+        rows = [row for row in card.sheet.rows if row.hand[side].bids]
+        tally = tallies.side_tally(setup, rows, side)
+        found.append(
+            Bidder(
+                name,
+                side,
+                True,
+                tally["bid"],
+                tally["taken"],
+                f"{tally['made']} of {tally['contracts']}",
+            )
+        )
+        for sitting, fields in seats.items():
+            own = fields["tally"]
+            if setup.table.solo or setup.table.side_of(sitting.seat) != side:
+                continue
+            if own["bids"] or own["counts"] == own["hands"] > 0:
+                took = own["taken"] if own["counts"] == own["hands"] == own["hands bid"] else None
+                found.append(
+                    Bidder(
+                        _name(card, sitting),
+                        side,
+                        False,
+                        own["bid"] if own["bids"] else None,
+                        took,
+                        "",
+                    )
+                )
+    return found
+
+
+def _name(card: Scorecard, sitting: Sitting) -> str:
+    return card.people.voice(card.voice.words, sitting.from_hand).seats[sitting.seat]
+
+
+def _summary(card: Scorecard, outcome: str, swung: str) -> str:
+    """For the group chat. It holds no link."""
+    match = card.match
+    sides = sorted(zip(card.voice.sides, card.sheet.totals, strict=True), key=lambda side: -side[1])
+    scores = (
+        [" v ".join(card.voice.sides)]
+        if match.status == match.Status.FORFEIT
+        else [f"{name}: {figure(total)}" for name, total in sides]
+    )
+    lines = [
+        f"♠ Spades, {format_date(match.night, 'D j M Y')}",
+        *scores,
+        outcome,
+        swung,
+        match.note,
+    ]
+    return "\n".join(filter(None, lines))

@@ -1,0 +1,177 @@
+"""Stats in words. Every rate is shown with the count that it rests on."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from django.urls import reverse
+
+from games.core.tallies import Tally
+from games.core.text.wording import Words, count_of
+from games.models import Group, Player
+from games.services.groups.teams import roster_key
+from games.services.stats import rivals
+from games.services.stats.feats import Feat
+from games.services.stats.profiles import Profile
+from games.services.stats.results import By
+from games.services.stats.standings import Record, names
+from games.web.review.presenters import charts
+from games.web.shared.match_lines import Listed, listed
+
+_FORM = 10
+_MOST_IN_GRID = 12
+
+
+class Figure(NamedTuple):
+    label: str
+    value: str
+    basis: str = ""
+
+
+def percent(part: int, whole: int) -> str:
+    """Halves round up, as people round them."""
+    return f"{(200 * part + whole) // (2 * whole)}%" if whole else "–"
+
+
+def won_lost(record: Record) -> str:
+    return f"{record.won}–{record.lost}" + (f"–{record.tied}" if record.tied else "")
+
+
+def _rate(label: str, part: int, whole: int, none: str) -> Figure:
+    return Figure(label, percent(part, whole), f"{part} of {whole}" if whole else none)
+
+
+def _average(label: str, total: int, count: int, noun: str) -> Figure:
+    if not count:
+        return Figure(label, "–", "none recorded")
+    return Figure(label, f"{total / count:.1f}", f"over {count_of(count, noun)}")
+
+
+def result_figures(profile: Profile) -> list[Figure]:
+    record = profile.record
+    length, outcome = record.streak
+    return [
+        Figure("Won–lost–tied" if record.tied else "Won–lost", won_lost(record)),
+        _rate("Win rate", record.won, record.played, "none played"),
+        Figure("Rating", "–" if profile.rating is None else str(profile.rating)),
+        Figure(
+            "Streak",
+            f"{outcome.title()} {length}" if length else "–",
+            f"best: won {record.best_streak[0]}" if record.best_streak[0] else "",
+        ),
+    ]
+
+
+def hand_figures(tally: Tally, words: Words) -> list[Figure]:
+    return [
+        _average("Average bid", tally["bid"], tally["bids"], "bid"),
+        _average(
+            words.fill("{Trick}s a hand"),
+            tally["taken"] - tally["nil taken"],
+            tally["counts"] - tally["nil counts"],
+            "hand",
+        ),
+        _rate("Contracts made", tally["made"], tally["contracts"], "none bid"),
+        _average(words.fill("{Bag}s a hand"), tally["bags"], tally["hands bid"], "hand"),
+        Figure(
+            words.fill("{Bag} penalties"),
+            str(tally["penalties"]),
+            f"in {count_of(tally['hands'], 'hand')}",
+        ),
+        _rate("Nils made", tally["nils made"], tally["nils"], "none tried"),
+        _rate("Blind nils made", tally["blind nils made"], tally["blind nils"], "none tried"),
+    ]
+
+
+class Rival(NamedTuple):
+    name: str
+    url: str
+    record: Record
+    tag: str
+
+
+def _rivals(
+    records: Mapping[int, Record], named: Mapping[int, str], url: str, picked: int | None, tag: str
+) -> list[Rival]:
+    order = sorted(records, key=lambda pk: (pk != picked, -records[pk].played, named.get(pk, "")))
+    return [
+        Rival(named.get(pk, ""), f"{url}{pk}", records[pk], tag if pk == picked else "")
+        for pk in order
+    ]
+
+
+def profile_page(
+    group: Group, by: By, pk: int, name: str, profile: Profile, play: str
+) -> dict[str, Any]:
+    named = names(group, by)
+    versus = f"{reverse('versus', args=[group.pk])}?by={by}&play={play}&one={pk}&other="
+    partners, opponents = profile.partners, profile.opponents
+    return {
+        "name": name,
+        "played": profile.record.played or profile.tally["hands"],
+        "results": result_figures(profile),
+        "recent_form": [outcome for _, outcome in profile.record.run[-_FORM:]],
+        "hand_figures": hand_figures(profile.tally, group.words) if profile.tally else [],
+        "bars": charts.margin_bars(profile.tally),
+        "chart": charts.rating_chart([(name, profile.history)]),
+        "partners": _rivals(partners, named, versus, rivals.best(partners), "Best partner"),
+        "opponents": _rivals(opponents, named, versus, rivals.toughest(opponents), "Toughest"),
+    }
+
+
+class Square(NamedTuple):
+    record: Record | None
+    team: int | None
+    style: str
+
+
+def grid(
+    partners: Mapping[int, Mapping[int, Record]],
+    players: Sequence[Player],
+    teams: Mapping[str, int],
+) -> list[tuple[Player, list[Square]]]:
+    """Who with whom, among those who have partnered most. `teams` are by roster key."""
+    paired = [player for player in players if partners.get(player.pk)]
+    paired.sort(key=lambda player: -sum(each.played for each in partners[player.pk].values()))
+    shown = sorted(paired[:_MOST_IN_GRID], key=lambda player: player.key)
+
+    def square(one: Player, other: Player) -> Square:
+        record = partners[one.pk].get(other.pk)
+        style = (
+            ""
+            if not record or record.won == record.lost
+            else "up"
+            if record.won > record.lost
+            else "down"
+        )
+        return Square(record, teams.get(roster_key([one.pk, other.pk])), style)
+
+    return [(one, [square(one, other) for other in shown]) for one in shown]
+
+
+class Honour(NamedTuple):
+    title: str
+    size: str
+    holder: str
+    line: Listed
+
+
+def honours(group: Group, feats: Sequence[Feat]) -> list[Honour]:
+    lines = {
+        each.match.pk: each
+        for each in listed(list(group.matches.filter(pk__in=[feat.match for feat in feats])))
+    }
+    holders = {"streak": names(group, "player"), "team streak": names(group, "team")}
+    found = []
+    for feat in feats:
+        line = lines[feat.match]
+        title, size = {
+            "comeback": ("Biggest comeback", f"From {feat.size} behind"),
+            "best hand": ("Best hand", f"+{feat.size}"),
+            "longest game": ("Longest game", count_of(feat.size, "hand")),
+            "streak": ("Longest streak", f"{feat.size} wins in a row"),
+            "team streak": ("Longest streak by a team", f"{feat.size} wins in a row"),
+        }[feat.kind]
+        sides = [name for side, (name, _, _) in enumerate(line.sides) if feat.side in (None, side)]
+        holder = holders[feat.kind][feat.holder] if feat.holder else " v ".join(sides)
+        found.append(Honour(title, size, holder, line))
+    return found

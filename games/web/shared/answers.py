@@ -1,0 +1,167 @@
+"""How views answer: a sheet over the table for htmx, and the same as a whole page without it."""
+
+import secrets
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import NON_FIELD_ERRORS, PermissionDenied
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
+
+from games import access
+from games.access import Membership, Visit
+from games.core.errors import Impossible
+from games.models import Role
+from games.services.server import limits
+from games.services.store.scoring import Scorecard, current_scorecard
+from games.services.store.write import Author, Stale
+from games.web.shared.fields import EditForm
+from games.web.shared.once import check_not_saved_before, request_id
+
+FormT = TypeVar("FormT", bound=forms.BaseForm)
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    # A request can be refused before the middleware has seen it.
+    return bool(getattr(request, "htmx", None))
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def author(request: HttpRequest) -> Author:
+    sent = request_id(request) or secrets.token_hex(12)
+    return Author(sent, access.phone_of(request).id, seen(request))
+
+
+def seen(request: HttpRequest) -> int | None:
+    """The state that the form was shown for."""
+    sent = request.POST.get("seen", "")
+    return int(sent) if sent.isascii() and sent.isdigit() and len(sent) < 19 else None
+
+
+def seen_for(request: HttpRequest, form: forms.BaseForm, now: int) -> int:
+    """A form that comes back for a slip has not been told what changed meanwhile, so it keeps the
+    state that it had."""
+    earlier = seen(request)
+    return now if earlier is None or form.has_error(NON_FIELD_ERRORS, "stale") else earlier
+
+
+def may_make_group(request: HttpRequest) -> bool:
+    return bool(settings.STRANGERS_MAKE_GROUPS or access.phone_of(request).owned_group)
+
+
+def check_may_make_group(request: HttpRequest) -> None:
+    if not may_make_group(request):
+        raise PermissionDenied("New groups are closed on this server, so you need a link to one.")
+    limits.count(limits.NEW_GROUPS, request.META["REMOTE_ADDR"])
+
+
+def open_card(
+    request: HttpRequest, key: str, needs: Role = Role.WATCHER
+) -> tuple[Visit, Scorecard]:
+    visit = access.visit(request, key, needs)
+    card = current_scorecard(visit.match)
+    return visit._replace(match=card.match), card
+
+
+def sheet(
+    request: HttpRequest, visit: Visit, template: str, status: int = 200, **context: Any
+) -> HttpResponse:
+    shared = {
+        "layout": "layouts/dialog.html" if is_htmx(request) else "layouts/dialog_page.html",
+        "visit": visit,
+        "match": visit.match,
+        "seen": visit.match.version,
+        "words": visit.match.group.words,
+    }
+    return render(request, template, shared | context, status=status)
+
+
+def group_page(
+    request: HttpRequest,
+    member: Membership,
+    tab: str,
+    template: str,
+    context: Mapping[str, Any],
+    status: int = 200,
+) -> HttpResponse:
+    shared = {
+        "member": member,
+        "group": member.group,
+        "tab": tab,
+        "words": member.group.words,
+    }
+    return render(request, template, {**shared, **context}, status=status)
+
+
+def done(request: HttpRequest, visit: Visit, came_from: str | None = None) -> HttpResponse:
+    """Back to the table, or to the page that a sheet was opened from in its place."""
+    if is_htmx(request):
+        return trigger_client_event(HttpResponse(status=204), "sheet:done")
+    return redirect(came_from or visit.match)
+
+
+def leave_for(request: HttpRequest, url: str) -> HttpResponse:
+    return HttpResponseClientRedirect(url) if is_htmx(request) else redirect(url)
+
+
+def refusal_of(request: HttpRequest, save: Callable[[], object]) -> Impossible | None:
+    """Saves, or gives the reason why not."""
+    try:
+        check_not_saved_before(request)
+        save()
+    except Impossible as cause:
+        return cause
+    return None
+
+
+def saved(request: HttpRequest, form: FormT, save: Callable[[FormT], object]) -> bool:
+    """Whether the form was valid and `save` took it. A refusal becomes the form's error."""
+    if form.is_bound and (cause := refusal_of(request, lambda: form.is_valid() and save(form))):
+        code = "stale" if isinstance(cause, Stale) else None
+        form.add_error(None, forms.ValidationError(str(cause), code))
+    return form.is_valid()
+
+
+def pressed(request: HttpRequest, save: Callable[[], object], said: str = "") -> bool:
+    """For a lone button, which has no form to go back to: the next page says how it went."""
+    if cause := refusal_of(request, save):
+        messages.error(request, str(cause))
+    elif said:
+        messages.success(request, said)
+    return cause is None
+
+
+def pressed_at_table(
+    request: HttpRequest, visit: Visit, save: Callable[[], object]
+) -> HttpResponse:
+    if pressed(request, save):
+        return done(request, visit)
+    return leave_for(request, visit.match.get_absolute_url())
+
+
+def form_status(form: forms.BaseForm) -> int:
+    return 422 if form.errors else 200
+
+
+def form_sheet(
+    request: HttpRequest,
+    visit: Visit,
+    card: Scorecard,
+    form: FormT,
+    save: Callable[[FormT], object],
+    template: str,
+    **context: Any,
+) -> HttpResponse:
+    if saved(request, form, save):
+        return done(request, visit, context.get("came_from"))
+    # An edit tells for itself, field by field, what another phone has changed.
+    state = None if isinstance(form, EditForm) else seen_for(request, form, card.match.version)
+    context |= {"form": form, "card": card, "seen": state}
+    return sheet(request, visit, template, form_status(form), **context)

@@ -1,0 +1,67 @@
+"""Error pages that say what to do next."""
+
+from django.core.exceptions import DisallowedHost
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+
+from games.access import Membership, phone_of
+from games.web.shared.answers import is_htmx
+
+
+def _layout(request: HttpRequest) -> str:
+    return "layouts/dialog.html" if is_htmx(request) else "layouts/page.html"
+
+
+def problem(
+    request: HttpRequest, status: int, title: str, advice: str, *, paste: bool = False
+) -> HttpResponse:
+    context = {"layout": _layout(request), "title": title, "advice": advice, "paste": paste}
+    return render(request, "shared/problem.html", context, status=status)
+
+
+def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    if group := phone_of(request).admitted_to:
+        advice = "It was merged, deleted or undone. Your link still works."
+        context = {"layout": _layout(request), "title": "That is no longer here", "advice": advice}
+        role = phone_of(request).role_in(group)
+        member = Membership(group, role) if role else None
+        return render(request, "shared/problem.html", context | {"member": member}, status=404)
+    advice = (
+        "Games are private, so this phone needs a link to see one. Ask someone at the table to tap "
+        "Share. If you had a link, it may have been replaced, or its group deleted."
+    )
+    return problem(request, 404, "You need a link for this", advice, paste=True)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    advice = f"{exception} Ask someone who has one to share it."
+    return problem(request, 403, "Your link does not allow that", advice, paste=True)
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    advice = "Nothing was changed. Go back, reload the page and try again. Cookies must be on."
+    response = problem(request, 403, "That page was out of date", advice)
+    # Tells the outbox that a new cookie will mend this, unlike a link that is too weak.
+    response["X-Stale-Form"] = "yes"
+    return response
+
+
+def bare(status: int, title: str, advice: str) -> HttpResponse:
+    """Without the request, which may be the very thing that is broken."""
+    context = {"layout": "layouts/page.html", "title": title, "advice": advice}
+    return HttpResponse(render_to_string("shared/problem.html", context), status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, DisallowedHost):
+        advice = "Whoever runs the server can add this name to SCOREKEEPER_ALLOWED_HOSTS."
+        return bare(400, "This server does not go by that name", advice)
+    return bare(
+        400, "That request could not be read", "Nothing was changed. Go back and try again."
+    )
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    advice = "The server could not finish that. Everything entered before it is safe. Try again."
+    return bare(500, "Something went wrong", advice)

@@ -1,0 +1,147 @@
+"""Fields and a base that the forms share."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.forms.renderers import TemplatesSetting
+
+from games.core.names import NAME_LENGTH, NOTE_LENGTH, plain_number, tidy
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "shared/form.html"
+    field_template_name = "shared/field.html"
+
+
+class Form(forms.Form):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
+
+    def add_error(self, field: str | None, error: Any) -> None:
+        """The first bad field takes the focus, so that a long form opens at it."""
+        if field and not any(name in self.fields for name in self.errors):
+            self.fields[field].widget.attrs["autofocus"] = True
+        super().add_error(field, error)
+
+
+class EditForm(Form):
+    """Changes values that are already stored, given as its initial ones.
+
+    It carries what it showed. So a field that was left alone takes whatever is stored by now, and
+    one that another phone has changed too is refused once, with their value.
+    """
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["shown"] = forms.CharField(
+            required=False, widget=forms.HiddenInput, initial=lambda: json.dumps(self._stored())
+        )
+
+    def _stored(self) -> dict[str, str]:
+        return {name: _as_typed(self[name].initial) for name in self.fields if name != "shown"}
+
+    def _shown(self) -> dict[str, str]:
+        try:
+            return dict(json.loads(self["shown"].data or "{}"))
+        except (ValueError, TypeError, RecursionError):
+            return {}
+
+    def full_clean(self) -> None:
+        if not self.is_bound:
+            return super().full_clean()
+        stored, shown, clashes = self._stored(), self._shown(), []
+        sent: Any = self.data
+        self.data = sent = sent.copy()
+        for name, now in stored.items():
+            typed, was = _as_typed(self[name].data), shown.get(name, now)
+            if typed == was:
+                sent[self.add_prefix(name)] = now
+            elif now not in (was, typed):
+                clashes.append(name)
+        sent[self.add_prefix("shown")] = json.dumps(stored)
+        super().full_clean()
+        self.cleaned_data.pop("shown", None)
+        for name in clashes:
+            self.add_error(name, self._clash(name, stored[name]))
+        return None
+
+    def _clash(self, name: str, now: str) -> str:
+        now = dict(getattr(self.fields[name], "choices", ())).get(now, now)
+        change = f"changed to “{now}”" if now else "cleared"
+        return f"This was just {change}. Save again to put yours in its place."
+
+
+def _as_typed(value: object) -> str:
+    if value is None or isinstance(value, bool):
+        return "on" if value else ""
+    return str(value)
+
+
+class TextField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return tidy(super().to_python(value) or "")
+
+
+def name_field(label: str, *, required: bool = False, **attrs: str) -> TextField:
+    typing = {"autocomplete": "off", "autocapitalize": "words", "spellcheck": "false"}
+    return TextField(
+        label=label,
+        required=required,
+        max_length=NAME_LENGTH,
+        widget=forms.TextInput(typing | attrs),
+        error_messages={"max_length": f"A name can have at most {NAME_LENGTH} characters."},
+    )
+
+
+def seat_field(label: str) -> TextField:
+    return name_field(label, placeholder="Guest", list="regulars")
+
+
+def note_field(label: str = "Note") -> TextField:
+    return TextField(label=label, required=False, max_length=NOTE_LENGTH)
+
+
+class NumberField(forms.IntegerField):
+    """A text input, since a browser's number input drops what it cannot read without a word."""
+
+    widget = forms.TextInput
+
+    def __init__(self, label: str, least: int, most: int, **kwargs: Any) -> None:
+        self.placeholder = kwargs.pop("placeholder", "")
+        problem = f"Enter a whole number from {least} to {most:,}."
+        errors = dict.fromkeys(("invalid", "required", "min_value", "max_value"), problem)
+        super().__init__(
+            label=label, min_value=least, max_value=most, error_messages=errors, **kwargs
+        )
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        attrs = {"autocomplete": "off", "class": "number"}
+        if self.placeholder:
+            attrs["placeholder"] = self.placeholder
+        # A phone's numeric keyboard has no minus sign.
+        return (
+            attrs
+            if isinstance(self.min_value, int) and self.min_value < 0
+            else attrs | {"inputmode": "numeric"}
+        )
+
+    def to_python(self, value: Any) -> int | None:
+        return super().to_python(None if value is None else plain_number(str(value)))
+
+
+class SizeField(NumberField):
+    """For a number whose sign is already known, so that 200 and −200 mean the same."""
+
+    def to_python(self, value: Any) -> int | None:
+        number = super().to_python(value)
+        return None if number is None else abs(number)
+
+
+def one_of(label: str, names: Sequence[str], **kwargs: Any) -> forms.TypedChoiceField:
+    """A choice of side or seat, by index."""
+    return forms.TypedChoiceField(
+        label=label, choices=list(enumerate(names)), coerce=int, widget=forms.RadioSelect, **kwargs
+    )

@@ -1,0 +1,127 @@
+"""What is true of every page."""
+
+import logging
+import re
+from collections.abc import Callable
+from threading import Lock
+
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import DatabaseError, InterfaceError, OperationalError, connection
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.cache import patch_vary_headers
+
+from games.access import is_unchanged, phone_of
+from games.services.server import health
+from games.services.server.limits import Throttled
+from games.services.transfer.files import MOST_BYTES
+from games.web.shared import errors
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+MOST_FORM_BYTES = 100_000
+_POLL_WAITS_SECONDS = 3
+_POLLED = re.compile(r"/m/(\w+)/(?:screen/)?")
+_STAMP = re.compile(r"v=([0-9a-f]+)(?:&.*)?")
+_UPLOAD = re.compile(r"/g/\d+/transfer/")
+
+logger = logging.getLogger(__name__)
+
+
+def shortcuts(get_response: Handler) -> Handler:
+    """Answers ahead of all other middleware: an unchanged poll, since nearly every request is one,
+    and the health check, since a load balancer asks by address and over plain HTTP."""
+
+    # Polls take turns, so that a tap never queues for the processor behind a crowd of them.
+    turn = Lock()
+
+    def poll(request: HttpRequest, key: str, stamp: str) -> HttpResponse:
+        if not turn.acquire(timeout=_POLL_WAITS_SECONDS):
+            return _plain(503, "The server is busy.\n")
+        try:
+            return _plain(204, "") if is_unchanged(request, key, stamp) else get_response(request)
+        finally:
+            turn.release()
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path == "/health":
+            fault = health.fault()
+            return _plain(503, f"{fault}\n") if fault else _plain(200, "ok\n")
+        health.follow_database_file()
+        match = request.method == "GET" and _POLLED.fullmatch(request.path)
+        stamp = _STAMP.fullmatch(request.META.get("QUERY_STRING", ""))
+        try:
+            if match and stamp:
+                return poll(request, match[1], stamp[1])
+        except (DatabaseError, InterfaceError):
+            _drop_dead_connections()
+            return _plain(503, "The database cannot be reached.\n")
+        return get_response(request)
+
+    return middleware
+
+
+def _drop_dead_connections() -> None:
+    """When one pooled connection has died, so have the rest. Checking each before every use
+    instead would double the database's work for a poll."""
+    if pool := getattr(connection, "pool", None):
+        pool.check()
+
+
+def _plain(status: int, text: str) -> HttpResponse:
+    return HttpResponse(text, "text/plain", status, headers={"Cache-Control": "no-store"})
+
+
+class Refusals:
+    """What any address may be refused for: its size, a rate limit, or a database that is away."""
+
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        size = request.META.get("CONTENT_LENGTH") or "0"
+        is_upload = _UPLOAD.fullmatch(request.path)
+        if size.isdigit() and int(size) > MOST_FORM_BYTES + (MOST_BYTES if is_upload else 0):
+            limit = (
+                f"A file may have {MOST_BYTES // 2**20} MB"
+                if is_upload
+                else "A form may have 100 kB"
+            )
+            return errors.bare(413, "That is over the limit", f"{limit}. Nothing was changed.")
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, ObjectDoesNotExist):
+            # Deleted by another phone while this request was on its way.
+            return errors.not_found(request)
+        if isinstance(exception, Throttled):
+            response = errors.problem(
+                request, 429, "Please wait a while", f"{exception} Links that work still do."
+            )
+            response["Retry-After"] = int(exception.limit.span.total_seconds())
+            return response
+        if isinstance(exception, OperationalError | InterfaceError):
+            logger.error("The database failed: %s", exception)
+            _drop_dead_connections()
+            advice = "Its disk may be full, or its database away. Nothing saved earlier is lost."
+            return errors.problem(request, 503, "The server cannot save just now", advice)
+        return None
+
+
+def private_pages(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        # A thread serves many groups in turn, and must not keep the last one's time zone.
+        timezone.deactivate()
+        response = get_response(request)
+        # Back must show the game as it is now, not as it was.
+        response.setdefault("Cache-Control", "no-store")
+        response["X-Robots-Tag"] = "noindex, nofollow"
+        patch_vary_headers(response, ["HX-Request"])
+        phone = phone_of(request)
+        # Only whole pages renew the cookie. A slow poll would put back an older list of links.
+        is_page = "HX-Request" not in request.headers and "html" in response.get("Content-Type", "")
+        if phone.changed or (phone.tokens and is_page):
+            phone.save(response)
+        return response
+
+    return middleware

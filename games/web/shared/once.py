@@ -1,0 +1,119 @@
+"""A form lands once, whatever becomes of its answer.
+
+Each form carries an id. The first sending that is saved leaves a receipt, and any later one gets
+the same answer with nothing saved again. The view runs under its group's lock, so what it reads is
+still true when it writes.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+
+from games import access
+from games.models import Change
+from games.services.server import receipts
+from games.services.store.locks import locked
+from games.services.store.write import Stale
+
+View = Callable[..., HttpResponse]
+
+# An answer that has one of these moves on from the form, which only a saved form does.
+_MOVES_ON = ("Location", "HX-Redirect", "HX-Trigger")
+_SAVED_BEFORE = "scorekeeper.saved_before"
+
+
+def request_id(request: HttpRequest) -> str | None:
+    sent = request.POST.get("request", "")
+    return sent if re.fullmatch(r"[A-Za-z0-9_-]{1,40}", sent) else None
+
+
+def lands_once(view: View) -> View:
+    @wraps(view)
+    def answer(request: HttpRequest, **address: Any) -> HttpResponse:
+        if request.method != "POST":
+            return view(request, **address)
+        group_id = access.group_at(address["key"]) if "key" in address else address.get("group")
+        # Read before the lock is taken, since a slow phone may still be sending it.
+        content = _content(request)
+        with locked(group_id):
+            response = _once(request, content, lambda: view(request, **address), address.get("key"))
+            transaction.set_rollback(not _moves_on(response))
+        return response
+
+    return answer
+
+
+def _once(
+    request: HttpRequest, content: str, view: Callable[[], HttpResponse], key: str | None
+) -> HttpResponse:
+    if (sent := request_id(request)) is None:
+        return view()
+    # Phones at one table can be shown the same id, but not the same cookie.
+    browser = request.COOKIES.get(settings.CSRF_COOKIE_NAME)
+    receipt, is_new = receipts.claim(_digest([browser, request.path, sent]), content)
+    phone = access.phone_of(request)
+    if is_new:
+        held = set(phone.tokens)
+        response = view()
+        change = Change.objects.filter(match__key=key, request=sent).first() if key else None
+        receipt.answer = {
+            "status": response.status_code,
+            "headers": {name: response[name] for name in _MOVES_ON if name in response},
+            "tokens": [token for token in phone.tokens if token not in held],
+            "messages": _waiting_messages(request) if _moves_on(response) else [],
+            "saved": change.label if change else "",
+        }
+        receipt.save()
+        return response
+
+    for token in receipt.answer["tokens"]:
+        phone.hold(token)
+    if receipt.content != content:
+        request.META[_SAVED_BEFORE] = receipt.answer["saved"]
+        return view()
+    waiting = _waiting_messages(request)
+    for level, text in receipt.answer["messages"]:
+        if [level, text] not in waiting:
+            messages.add_message(request, level, text)
+    status, headers = receipt.answer["status"], receipt.answer["headers"]
+    if "Location" in headers:
+        return HttpResponseRedirect(headers["Location"])
+    return HttpResponse(status=status, headers=headers)
+
+
+def check_not_saved_before(request: HttpRequest) -> None:
+    """For a form that was changed and sent again, by someone who never heard that it was saved."""
+    if (saved := request.META.get(_SAVED_BEFORE)) is not None:
+        what = f", as “{saved}”" if saved else ""
+        raise Stale(
+            f"Your first try was saved{what}. This one was not. Send it again if you want it too."
+        )
+
+
+def _moves_on(response: HttpResponse) -> bool:
+    return any(name in response for name in _MOVES_ON)
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
+
+
+def _content(request: HttpRequest) -> str:
+    fields = [field for field in request.POST.lists() if field[0] != "csrfmiddlewaretoken"]
+    files = [(file.name, file.size) for file in request.FILES.values()]  # type: ignore[union-attr]
+    return _digest([sorted(fields), files])
+
+
+def _waiting_messages(request: HttpRequest) -> list[list[Any]]:
+    storage: Any = messages.get_messages(request)
+    waiting = [[message.level, message.message] for message in storage]
+    storage.used = False
+    return waiting

@@ -1,0 +1,53 @@
+"""Tags and filters for every template."""
+
+import secrets
+from collections.abc import Hashable
+from functools import lru_cache
+from typing import Any
+
+import segno
+from django import template
+from django.template.loader import render_to_string
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString, mark_safe
+
+from games.core.text import wording as voice
+from games.web.review.presenters import stats
+from games.web.shared.release import release
+
+register = template.Library()
+register.simple_tag(release)
+register.filter("figure", voice.figure)
+register.filter("signed", voice.signed)
+register.filter("count_of", voice.count_of)
+register.filter("won_lost", stats.won_lost)
+register.filter("percent_of", stats.percent)
+
+
+@register.simple_tag(takes_context=True)
+def write_fields(context: Any) -> SafeString:
+    """What every form that writes sends: its CSRF token, an id so that it lands once, and the state
+    that it was shown for."""
+    fields = {
+        "csrfmiddlewaretoken": context.get("csrf_token", ""),
+        "request": secrets.token_hex(12),
+        "seen": context.get("seen"),
+    }
+    given = [(name, value) for name, value in fields.items() if value is not None]
+    return format_html_join("", '<input type="hidden" name="{}" value="{}">', given)
+
+
+@register.filter
+def qr_code(url: str) -> SafeString:
+    drawn = segno.make(url, error="m").svg_inline(
+        omitsize=True, border=3, light="#fff", svgclass="qr"
+    )
+    return mark_safe(drawn)
+
+
+@register.simple_tag
+@lru_cache(maxsize=3000)
+def piece(name: str, **values: Hashable) -> SafeString:
+    """Like `include … only`, but remembered. From one tap to the next most of the table is the
+    same, and rendering it again would be a third of a tap's time."""
+    return render_to_string(name, values)

@@ -1,0 +1,100 @@
+"""The list of corrections: every change that still stands, other than plain entries.
+
+A change was worded and priced when it was made. Its hand may since have been finished, or have
+been given another number, so both are worked out again here.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import NamedTuple
+
+from games.core.deals import Deal
+from games.core.game import Game
+from games.core.replay import replay
+from games.core.text.wording import signed
+from games.models import Change
+from games.services.store.scoring import Scorecard
+from games.services.store.snapshots import to_deal
+from games.services.store.write import renumbers
+
+# Where a label names its hand: "Hand 3: …" or "… from hand 3".
+_HAND_NUMBER = re.compile(r"(?<=\AHand )\d+(?=:)|(?<= from hand )\d+\Z")
+
+
+class Correction(NamedTuple):
+    at: datetime
+    label: str
+    effect: str
+
+
+def corrections(card: Scorecard) -> list[Correction]:
+    standing = card.match.changes.filter(standing=Change.Standing.STANDS)
+    listed: list[Correction] = []
+    # Going back in time: the hands then on paper, and the removals and insertions since.
+    hands_before = card.setup.hands_before
+    since: list[Change] = []
+    for change in standing.exclude(kind=Change.Kind.ENTRY).order_by("-version"):
+        listed.append(_correction(card, change, hands_before, since))
+        hands_before = change.before.get("setup", {}).get("hands_before", hands_before)
+        if renumbers(change):
+            since.insert(0, change)
+    return listed[::-1]
+
+
+def _correction(
+    card: Scorecard, change: Change, hands_before: int, since: Sequence[Change]
+) -> Correction:
+    if (named := _HAND_NUMBER.search(change.label)) is None:
+        return Correction(change.at, change.label, _moved(card.voice.sides, change.effect))
+    position, was_removed = _followed(int(named[0]) - hands_before, since)
+    label = _HAND_NUMBER.sub(str(card.setup.hands_before + position), change.label)
+    if was_removed and "deal" in change.after:
+        return Correction(change.at, label, "That hand has since been removed")
+    return Correction(change.at, label, _effect(card, change, position))
+
+
+def _followed(position: int, since: Sequence[Change]) -> tuple[int, bool]:
+    """Where that hand now stands, and whether it was removed from there."""
+    was_removed = False
+    for change in since:
+        first = change.after["from"]
+        if change.label.endswith("inserted"):
+            position += position >= first
+        else:
+            was_removed |= position == first
+            position -= position > first
+    return position, was_removed
+
+
+def _effect(card: Scorecard, change: Change, position: int) -> str:
+    sides = card.people.voice(card.voice.words, position).sides
+    if any(change.effect) or "deal" not in change.after:
+        return _moved(sides, change.effect)
+    before, after = to_deal(change.before["deal"]), to_deal(change.after["deal"])
+    if change.kind == Change.Kind.CORRECTION and not card.setup.is_finished(before):
+        return "Before the hand was scored"
+    is_incident = (before.reneges, before.adjustments) != (after.reneges, after.adjustments)
+    if not is_incident or before.redeals != after.redeals:
+        return _moved(sides, change.effect)
+    deal = card.game.deal(position)
+    if before.reneges != after.reneges and deal.redeals != after.redeals:
+        return "Cleared when the hand was dealt again"
+    if not (card.setup.is_finished(deal) or card.sheet.result):
+        return "Counts when the hand is finished"
+    totals = zip(_totals(card, deal, before), _totals(card, deal, after), strict=True)
+    return _moved(sides, [new - old for old, new in totals])
+
+
+def _totals(card: Scorecard, deal: Deal, incidents_of: Deal) -> tuple[int, ...]:
+    """After that hand, had it held those reneges and adjustments."""
+    tried = replace(deal, reneges=incidents_of.reneges, adjustments=incidents_of.adjustments)
+    return replay(Game(card.setup, (*card.game.deals[: deal.position - 1], tried))).totals
+
+
+def _moved(sides: Sequence[str], effect: Sequence[int]) -> str:
+    moved = [
+        f"{name} {signed(points)}" for name, points in zip(sides, effect, strict=True) if points
+    ]
+    return ", ".join(moved) or "No change to the totals"

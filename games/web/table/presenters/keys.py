@@ -1,0 +1,115 @@
+"""The keys on offer for one slot. The script's pad.js draws the same while taps are unanswered."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from games.core.checks import Flaw, irregular_bids
+from games.core.deals import Deal, Slot, Who
+from games.core.entry.prompts import can_rebid, with_bid
+from games.core.game import Setup
+from games.core.hands import BLIND_NIL, NIL, Bid
+from games.core.rules import Rules
+
+_MOST_COLUMNS = 6
+
+
+class Ask(NamedTuple):
+    """What the keypad is asking, spelled `bid.0/blind/3`. `armed` awaits a confirming tap."""
+
+    slot: Slot
+    blind: bool = False
+    armed: str = ""
+
+    @classmethod
+    def parse(cls, text: str) -> "Ask":
+        slot, mode, armed, *_ = [*text.split("/"), "", ""]
+        return cls(Slot.parse(slot), mode == "blind", armed)
+
+    def __str__(self) -> str:
+        return f"{self.slot}/{'blind' if self.blind else ''}/{self.armed}"
+
+
+class Key(NamedTuple):
+    """A key enters its `value`, or else turns the keypad to another `ask`. None is a gap."""
+
+    label: str
+    value: str = ""
+    ask: str = ""
+    note: str = ""
+    style: str = ""
+
+
+class Shape(NamedTuple):
+    cells: int
+    rows: int
+    columns: int
+
+
+def shape(setup: Setup) -> Shape:
+    """It never changes within a match, so a number never moves."""
+    rules = setup.rules
+    cells = setup.tricks + 1 + (rules.blind_nil is not None) + (rules.blind_bid_minimum is not None)
+    rows = -(-cells // _MOST_COLUMNS)
+    return Shape(cells, rows, -(-cells // rows))
+
+
+def count_keys(setup: Setup, most: int, *, least: int = 0) -> list[Key | None]:
+    return [Key(str(n), str(n)) if least <= n <= most else None for n in range(shape(setup).cells)]
+
+
+def bid_keys(setup: Setup, deal: Deal, ask: Ask, *, plain: bool = False) -> list[Key | None]:
+    """`plain` leaves out the keys that would turn to another question."""
+    rules, who = setup.rules, ask.slot.who
+    numbers = range(1, setup.tricks + 1)
+    if ask.blind:
+        blind = [Key(str(n), f"blind {n}", note="blind") for n in numbers]
+        gaps: list[Key | None] = [None] * (shape(setup).cells - setup.tricks - 2)
+        return [None, *blind, *gaps, Key("Back", ask=str(Ask(ask.slot)), style="word")]
+
+    # A nil is one player's, so a team's nil key turns to its partners, in bidding order.
+    first = next(
+        seat for seat in setup.left_of(deal.dealer) if setup.table.side_of(seat) == who.side
+    )
+    partner = Who(who.side, first)
+
+    def nil_key(label: str, bid: Bid) -> Key | None:
+        if who.seat is not None:
+            return Key(label, str(bid), style="word")
+        apart = Key(f"{label}…", ask=str(Ask(Slot("bid", partner))), style="word")
+        return apart if can_rebid(setup, deal, partner) else None
+
+    keys: list[Key | None] = [Key("0", "0") if rules.nil is None else nil_key("Nil", NIL)]
+    keys += [Key(str(n), str(n)) for n in numbers]
+    if rules.blind_nil is not None:
+        keys.append(nil_key("Blind nil", BLIND_NIL))
+    if rules.blind_bid_minimum is not None:
+        go_blind = str(Ask(Slot("bid", setup.whole(who.side)), blind=True))
+        keys.append(None if plain else Key("Blind…", ask=go_blind, style="word"))
+    return keys
+
+
+def flaws(setup: Setup, deal: Deal, who: Who, behind: int) -> dict[str, Flaw]:
+    """Each bid that would be irregular from `who`, by its key's value."""
+    bids = with_bid(deal, who, NIL).bids
+    partners = tuple(bid for other, bid in bids.items() if other.side == who.side and other != who)
+    all_in = who.seat is None or len(partners) == setup.table.side_size - 1
+    rules = setup.rules
+    return _flaws(rules, setup.tricks, partners, min(behind, rules.blind_deficit), all_in)
+
+
+@lru_cache(maxsize=1024)
+def _flaws(
+    rules: Rules, tricks: int, partners: tuple[Bid, ...], behind: int, all_in: bool
+) -> dict[str, Flaw]:
+    offered = [Bid(0) if rules.nil is None else NIL, *(Bid(n) for n in range(1, tricks + 1))]
+    offered += [BLIND_NIL] if rules.blind_nil else []
+    offered += [Bid(n, "blind") for n in range(1, tricks + 1)] if rules.blind_bid_minimum else []
+    # A partner's irregular bid was confirmed when it was made, and must not dim every key here.
+    settled = irregular_bids(rules, partners, behind, all_in=False)
+    found = {}
+    for bid in offered:
+        own = irregular_bids(rules, [bid], behind, all_in=False)
+        shared = irregular_bids(rules, [*partners, bid], behind, all_in=all_in)
+        if fresh := own + [flaw for flaw in shared if flaw not in settled]:
+            found[str(bid)] = fresh[0]
+    return found

@@ -1,0 +1,186 @@
+"""The keypad with its seats and prompt, for the hand in play."""
+
+import logging
+from typing import NamedTuple
+
+from games.core.checks import Flaw, behind_leader, check_who
+from games.core.deals import Deal, Slot, Who
+from games.core.entry.prompts import can_rebid, displaced, open_slots, possible_counts, slots
+from games.core.errors import Impossible
+from games.core.game import Setup
+from games.core.outlook import claims as outlook
+from games.core.text.wording import bid_title, signed
+from games.services.store.scoring import Scorecard
+from games.web.table.presenters import keys
+from games.web.table.presenters.keys import Ask, Key
+
+_MOST_CLAIMS = 2
+
+logger = logging.getLogger(__name__)
+
+
+class Chip(NamedTuple):
+    name: str
+    value: str
+    tag: str
+    ask: str
+    side: int
+    asked: bool
+
+
+class Pad(NamedTuple):
+    deal: Deal
+    ask: Ask
+    replaces: str
+    chips: list[Chip]
+    prompt: str
+    status: str
+    # Another count that could be given first, such as the other team's.
+    skip: str
+    # Whether the scorer has turned from the next bid to another, and may turn back.
+    turned: bool
+    hint: str
+    keys: tuple[Key | None, ...]
+    under_minimum: str
+
+
+class _Advice(NamedTuple):
+    hint: str
+    previews: dict[int, outlook.Preview]
+
+
+_NO_ADVICE = _Advice("", {})
+
+
+def chosen_ask(setup: Setup, deal: Deal, text: str) -> Ask | None:
+    """What the scorer turned to, if it still makes sense in this deal."""
+    try:
+        ask = Ask.parse(text)
+        check_who(setup, ask.slot.who)
+    except Impossible:
+        return None
+    if ask.slot.asks == "took":
+        due = open_slots(setup, deal)
+        return ask if ask.slot in due and due[0].asks == "took" else None
+    if setup.bids_itself(deal) or not can_rebid(setup, deal, ask.slot.who):
+        return None
+    can_be_blind = setup.rules.blind_bid_minimum and ask.slot.who == setup.whole(ask.slot.who.side)
+    return None if ask.blind and not can_be_blind else ask
+
+
+def pad(card: Scorecard, chosen: Ask | None, *, looks_ahead: bool) -> Pad:
+    setup, deal = card.setup, card.game.open_deal
+    voice = card.voice.brief()
+    due = open_slots(setup, deal)
+    ask = chosen or Ask(due[0])
+    slot = ask.slot
+    hint, previews = _advice(card, ask) if looks_ahead else _NO_ADVICE
+
+    skip = ""
+    if slot.asks == "took":
+        counts = possible_counts(setup, deal, slot.who)
+        plain = keys.count_keys(setup, counts[-1], least=counts[0])
+        offered = [key and _previewed(key, previews) for key in plain]
+        if len(due) > 1:
+            skip = str(Ask(due[(due.index(slot) + 1) % len(due)]))
+    else:
+        flaws = keys.flaws(
+            setup, deal, slot.who, behind_leader(card.sheet.standings, slot.who.side)
+        )
+        offered = [key and _doubted(key, ask, flaws) for key in keys.bid_keys(setup, deal, ask)]
+        if ask.armed in flaws:
+            hint = f"{flaws[ask.armed].reason}: tap it again to allow it"
+
+    bid = sum(each.tricks for each in deal.bids.values())
+    too_few = (
+        deal.bids and due[0].asks == "took" and not deal.tricks and bid < setup.rules.table_minimum
+    )
+    return Pad(
+        deal=deal,
+        ask=ask,
+        replaces=displaced(deal, slot),
+        chips=_chips(card, deal, slot),
+        prompt=voice.prompt(slot) + (" blind" if ask.blind else ""),
+        status=_status(setup, deal, slot, bid),
+        skip=skip,
+        turned=slot.asks == "bid" and slot != due[0],
+        hint=hint[:1].upper() + hint[1:],
+        keys=tuple(offered),
+        under_minimum=f"The table bid {bid}, under {setup.rules.table_minimum}." if too_few else "",
+    )
+
+
+def _advice(card: Scorecard, ask: Ask) -> _Advice:
+    """A table can do without advice but not without its keypad, so no fault here may escape."""
+    setup, deal, voice = card.setup, card.game.open_deal, card.voice.brief()
+    try:
+        ahead = outlook.outlook(setup, card.sheet.standings, deal, ask.slot)
+        # A number is advised as an ordinary bid. Bid blind, it has another price and minimum.
+        claims = [each for each in ahead.claims if not (ask.blind and each.names_a_bid)]
+        most = max(ahead.previews, default=0)
+        said = [outlook.say(each, setup, voice, most) for each in claims[:_MOST_CLAIMS]]
+    except Exception:
+        logger.exception("No outlook for match %s, asking %s of %r", card.match.pk, ask.slot, deal)
+        return _NO_ADVICE
+    return _Advice(" · ".join(said), ahead.previews)
+
+
+def _status(setup: Setup, deal: Deal, slot: Slot, bid: int) -> str:
+    status = "No bids this hand" if setup.bids_itself(deal) else f"{bid} of {setup.tricks} bid"
+    if slot.asks == "took" and (own := deal.bids.get(slot.who)) and own.is_nil(setup.rules):
+        status = f"Bid {own}"
+    if deal.tricks:
+        status += f" · {setup.tricks - sum(deal.tricks.values())} left"
+    return status
+
+
+def _previewed(key: Key, previews: dict[int, outlook.Preview]) -> Key:
+    if (preview := previews.get(int(key.value))) is None:
+        return key
+    end = "wins" if preview.wins else "loses" if preview.loses else ""
+    points, word = preview.points, end
+    # One kind of number on all of a nil bidder's keys, though a few could show the whole hand's.
+    if preview.nil is not None and any(each.points is None for each in previews.values()):
+        points, word = (None, end) if end else (preview.nil, "nil")
+    note = f"{'' if points is None else signed(points)} {word}".strip()
+    return key._replace(note=note, style=end or ("lost" if (points or 0) < 0 else ""))
+
+
+def _doubted(key: Key, ask: Ask, flaws: dict[str, Flaw]) -> Key:
+    if key.value not in flaws:
+        return key
+    if key.value == ask.armed:
+        return key._replace(note="confirm", style=f"{key.style} armed")
+    arm = str(ask._replace(armed=key.value))
+    return Key(key.label, ask=arm, note=flaws[key.value].tag, style=f"{key.style} dim")
+
+
+def _chips(card: Scorecard, deal: Deal, asked: Slot) -> list[Chip]:
+    """A chip for each bidder, in bidding order."""
+    setup, voice = card.setup, card.voice.brief()
+    order = setup.left_of(deal.dealer)
+    teams = {
+        slot.who.side for slot in slots(setup, deal) if slot == Slot("bid", Who(slot.who.side))
+    }
+    if asked.asks == "bid":
+        teams = teams | {asked.who.side} if asked.who.seat is None else teams - {asked.who.side}
+    seats = [Who(setup.table.side_of(seat), seat) for seat in order]
+    whos = dict.fromkeys(Who(who.side) if who.side in teams else who for who in seats)
+
+    def tag(who: Who) -> str:
+        for seat, role in ((seats[-1], "deals"), (seats[0], "leads")):
+            if who in (seat, Who(seat.side)):
+                return role if who == seat else f"{voice.name(seat)} {role}"
+        return ""
+
+    return [
+        Chip(
+            voice.name(who),
+            bid_title(deal.bids[who]) if who in deal.bids else "",
+            tag(who),
+            "" if setup.bids_itself(deal) else str(Ask(Slot("bid", who))),
+            who.side,
+            asked == Slot("bid", who),
+        )
+        for who in whos
+    ]

@@ -1,0 +1,77 @@
+"""What the keypad's script is told, so that it can run ahead of the server and hold no rules."""
+
+from functools import cache
+from typing import Any
+
+from games.core.checks import behind_leader
+from games.core.deals import Deal
+from games.core.entry.prompts import steps
+from games.core.game import Setup
+from games.core.table import Table
+from games.services.store import snapshots
+from games.services.store.scoring import Scorecard
+from games.services.store.write import Stacks, Step
+from games.web.table.presenters import keys
+
+
+def keypad_plan(card: Scorecard, stacks: Stacks) -> dict[str, Any]:
+    setup, deal = card.setup, card.game.open_deal
+    rules, table = setup.rules, setup.table
+    whos = {
+        who for side in range(table.sides) for who in (setup.whole(side), *setup.partners(side))
+    }
+    # The next hand's names differ from this one's when a substitute is about to come in.
+    voices = (card.voice.brief(), card.people.voice(card.voice.words).brief())
+
+    def flaws(of: Deal) -> dict[str, Any]:
+        standings = card.sheet.standings
+        return {
+            str(who): keys.flaws(setup, of, who, behind_leader(standings, who.side)) for who in whos
+        }
+
+    return {
+        "tricks": setup.tricks,
+        "cells": keys.shape(setup).cells,
+        "sides": table.sides,
+        "seating": setup.seating,
+        "handsBefore": setup.hands_before,
+        "solo": table.solo,
+        "apart": {
+            "bid": table.solo or rules.bids_by == "player",
+            "took": table.solo or setup.tricks_by == "player",
+        },
+        "nil": rules.nil is not None,
+        "blindNil": rules.blind_nil is not None,
+        "blindNumber": rules.blind_bid_minimum is not None,
+        "firstBidsItself": setup.bids_itself(Deal(1, 0)),
+        "steps": _every_order(table, setup.seating),
+        "names": [{str(who): voice.name(who) for who in whos} for voice in voices],
+        "deal": snapshots.of_deal(deal),
+        "flaws": flaws(deal),
+        "freshFlaws": flaws(Deal(deal.position + 1, 0)),
+        "undo": [_step(setup, change) for change in stacks.undo],
+        "redo": [_step(setup, change) for change in stacks.redo],
+    }
+
+
+@cache
+def _every_order(table: Table, seating: tuple[int, ...]) -> dict[int, list[tuple[str, str]]]:
+    return {
+        dealer: [(str(slot), when) for slot, when in steps(table, seating, dealer)]
+        for dealer in seating
+    }
+
+
+def _step(setup: Setup, change: Step) -> dict[str, Any]:
+    """The script can take a step itself unless it changes the set-up; then it `waits`."""
+    step = {"request": change.request, "label": change.label}
+    if set(change.before) != {"deal"}:
+        return step | {"waits": True}
+    counts = (
+        int(value)
+        for slot, value in change.before["deal"]["entries"].items()
+        if slot.startswith("took")
+    )
+    if sum(counts) == setup.tricks:
+        return step
+    return step | {"before": change.before["deal"], "after": change.after["deal"]}

@@ -1,0 +1,47 @@
+import pytest
+
+from tests.support.servers import manage
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("SCOREKEEPER_PUBLIC_URL", "http://spades.example.org"),
+        ("SCOREKEEPER_PUBLIC_URL", "https://example.org/spades"),
+        ("SCOREKEEPER_ALLOWED_HOSTS", "http://spades.local"),
+        ("SCOREKEEPER_TRUSTED_PROXIES", "nginx"),
+        ("SCOREKEEPER_NEW_GROUPS", "no"),
+        ("SCOREKEEPER_WORKERS", "0"),
+        ("SCOREKEEPER_SECRET_KEY", "hunter2"),
+        ("SCOREKEEPER_DEBUG", "perhaps"),
+        ("SCOREKEEPER_DATA_DIR", "/dev/null/data"),
+        ("DATABASE_URL", "mysql://spades:hunter2@localhost/spades"),
+        ("DATABASE_URL", "postgres://spades:hunter2@localhost:port/spades"),
+    ],
+)
+def test_a_bad_value_stops_start_up_with_its_name(tmp_path, name, value):
+    run = manage(tmp_path / "data", "links", **{name: value})
+    assert (run.returncode, run.stderr.startswith(f"{name}: "), len(run.stderr.splitlines())) == (
+        1,
+        True,
+        1,
+    )
+    assert "hunter2" not in run.stderr
+
+
+def test_the_public_address_alone_makes_the_deploy_check_clean(tmp_path):
+    run = manage(
+        tmp_path / "data", "check", "--deploy", SCOREKEEPER_PUBLIC_URL="https://spades.example.org"
+    )
+    assert run.stdout == "System check identified no issues (0 silenced).\n"
+
+
+def test_the_operator_can_make_a_group(tmp_path):
+    run = manage(
+        tmp_path / "data",
+        "links",
+        "family",
+        "--new",
+        SCOREKEEPER_PUBLIC_URL="https://spades.example.org/",
+    )
+    assert "Owner   https://spades.example.org/join/" in run.stdout

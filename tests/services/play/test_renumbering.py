@@ -1,0 +1,77 @@
+"""Removing a hand that was entered twice, and inserting one that was missed."""
+
+import pytest
+
+from games.core.errors import Impossible
+from games.services.play import hands, seating
+from games.services.store.write import Stale
+from tests.support.forms import errors_in, form_in, form_on
+from tests.support.table import Table, someone
+
+HAND = (3, 3, 3, 3, 7)
+
+
+def dealers(table):
+    return [deal.dealer for deal in (*table.card.game.finished_deals, table.card.game.open_deal)]
+
+
+def test_removing_a_hand_moves_the_rest_up_and_undo_puts_it_back(table):
+    table.keys(*HAND * 2)
+    seating.substitute(table.match, someone(), 0, "Eve")
+    before = table.keys(2, 2, 2, 2, 4, 5).card
+    hands.remove(table.match, someone(), 2)
+    card = table.card
+    assert (card.sheet.totals, dealers(table)) == ((61 + 40, 60 + 45), [3, 0, 1])
+    assert (card.people.names_at(2)[0], list(card.game.open_deal.entries.values())) == (
+        "Eve",
+        ["5"],
+    )
+    table.undo()
+    assert (table.card.game, table.card.people) == (before.game, before.people)
+
+
+def test_a_dealer_who_was_named_stays_the_dealer(table):
+    hands.set_dealer(table.keys(*HAND * 2).match, someone(), "3.0", 0)
+    hands.remove(table.match, someone(), 1)
+    assert dealers(table) == [3, 0]
+
+
+def test_removing_the_winning_hand_reopens_the_match(group):
+    table = Table(group, target=120).keys(*HAND * 2)
+    hands.remove(table.match, someone(), 2)
+    assert (table.card.match.status, table.totals) == ("playing", (61, 60))
+
+
+def test_only_a_finished_hand_is_removed(table):
+    with pytest.raises(Impossible, match="Only a finished hand"):
+        hands.remove(table.keys(3).match, someone(), 1)
+
+
+def answer(client, url, *keys):
+    page = client.get(url)
+    for key in keys:
+        page = form_in(page, key).send()
+    return page
+
+
+def test_a_missed_hand_is_asked_for_as_the_keypad_would_and_saved_whole(table, scorer):
+    table.keys(*HAND * 2)
+    page = answer(scorer, table.url("insert_hand", 2), "Nil", "3", "4", "3", "0")
+    assert table.totals == (122, 120)
+    form_in(page, "8").send()
+    # Bo's nil is made, and Di takes 5 on 4. Ann and Cy take 8 on 6.
+    assert [row.scores[1].points for row in table.card.sheet.rows] == [60, 141, 60]
+    assert (table.totals, dealers(table)) == ((122 + 62, 120 + 141), [3, 0, 1, 2])
+
+
+def test_nothing_goes_before_a_first_hand_that_bids_itself(group, scorer):
+    table = Table(group, preset="tournament").keys(7)
+    assert "none can go before it" in errors_in(scorer.get(table.url("insert_hand", 1)))
+
+
+def test_a_waiting_tap_does_not_land_in_the_hand_that_took_its_number(table, scorer):
+    late = form_on(scorer, table.keys(*HAND).url(), "3")
+    answer(scorer, table.url("insert_hand", 1), *map(str, HAND))
+    assert "“Hand 1: inserted”" in errors_in(late.send())
+    with pytest.raises(Stale):
+        table.tap("2.0", "bid.1.1", 3, author=someone(seen=5))

@@ -1,0 +1,109 @@
+"""Games for tests, written as match documents."""
+
+import json
+
+from hypothesis import strategies as st
+
+from games.core.document.schema import Document
+from games.core.replay import replay
+from games.core.rules import PRESETS
+from games.core.table import TABLES
+
+NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")
+
+
+def document(*hands, table="2x2", starts=(), **fields):
+    """A hand is (bids, tricks) or a whole hand object. Other keywords are rules or fields."""
+    shape = TABLES[table]
+    top = {name: fields.pop(name) for name in list(fields) if name in Document.model_fields}
+    sides = [
+        {"players": list(NAMES[side : shape.seats : shape.sides])} for side in range(shape.sides)
+    ]
+    for side, start in zip(sides, starts, strict=False):
+        side["start"] = start if isinstance(start, dict) else {"score": start}
+    written = [
+        hand if isinstance(hand, dict) else {"bids": hand[0], "tricks": hand[1]} for hand in hands
+    ]
+    return {"rules": fields, "sides": sides, "hands": written} | top
+
+
+def read(written):
+    return Document.read(json.dumps(written)).to_game()
+
+
+def game(*hands, **fields):
+    return read(document(*hands, **fields))
+
+
+def sheet(*hands, **fields):
+    return replay(game(*hands, **fields))
+
+
+HOUSE_RULES = {
+    "target": [None, 100, 200, 500],
+    "floor": [None, -100],
+    "hand_limit": [None, 2],
+    "sets_to_lose": [None, 2],
+    "sets_in_a_row_to_lose": [None, 2],
+    "set_penalty": ["bid", "shortfall", "none"],
+    "overtrick_points": [1, 0, -1, -10],
+    "bag_limit": [None, 3, 10],
+    "nil": [None, 50, 100],
+    "blind_nil": [None, 200],
+    "failed_nil": ["bags", "bags_no_points", "helps", "ignored"],
+    "blind_bid_minimum": [None, 6],
+    "bids_by": ["player", "side"],
+    "board": [0, 4],
+    "ten_bid_points": [None, 200],
+    "boston_points": [None, 200],
+    "boston_wins": [False, True],
+    "first_hand_bids_itself": [False, True],
+    "first_hand_minimum": [0, 2],
+    "renege": ["three_tricks", "set"],
+}
+rule_sets = st.fixed_dictionaries(
+    {"preset": st.sampled_from(list(PRESETS))},
+    optional={name: st.sampled_from(values) for name, values in HOUSE_RULES.items()},
+)
+
+
+@st.composite
+def documents(draw, most_hands=6, tables=tuple(TABLES)):
+    """Any possible match."""
+    code, chosen = draw(st.sampled_from(tables)), draw(rule_sets)
+    table = TABLES[code]
+    rules = Document.read(json.dumps(document(**chosen))).rules
+    calls = [*range(1, 7), table.tricks, 0, *["blind nil"] * bool(rules.blind_nil)]
+    hands = []
+    for number in range(draw(st.integers(0, most_hands))):
+        takers = draw(
+            st.lists(st.integers(0, table.seats - 1), min_size=table.tricks, max_size=table.tricks)
+        )
+        hand = {"bids": [], "tricks": []}
+        for side in range(table.sides):
+            bids = [draw(st.sampled_from(calls)) for _ in range(table.side_size)]
+            tricks = [takers.count(seat) for seat in table.seats_of(side)]
+            if 0 not in bids and "blind nil" not in bids:
+                blind = ["blind 6"] * bool(rules.blind_bid_minimum)
+                bids = draw(st.sampled_from([bids, bids, bids[0], *blind]))
+                tricks = draw(st.sampled_from([sum(tricks), tricks]))
+            hand["bids"].append(bids)
+            hand["tricks"].append(tricks)
+        if number == 0 and rules.first_hand_bids_itself:
+            del hand["bids"]
+        elif draw(st.integers(0, 5)) == 5:
+            hand["reneges"] = [draw(st.integers(0, table.sides - 1))]
+        if draw(st.integers(0, 5)) == 5:
+            hand["adjustments"] = [
+                {"side": 0, "points": draw(st.integers(-50, 50)), "note": "call"}
+            ]
+        hands.append(hand)
+    start = st.fixed_dictionaries(
+        {
+            "score": st.sampled_from([0, 0, -60, 90, 170, 450]),
+            "bags": st.integers(0, 2),
+            "sets": st.integers(0, 1),
+        }
+    )
+    starts = [draw(start) for _ in range(table.sides)]
+    return document(*hands, table=code, starts=starts, **chosen)

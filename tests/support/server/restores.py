@@ -1,0 +1,91 @@
+"""What must be true of a restore under a running server, on either database."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
+from tests.support.remote import Remote
+from tests.support.server.stored import OWNER, RELEASED, column
+from tests.support.servers import eventually
+
+
+def tap_until(stop, phone, acknowledged):
+    while not stop.is_set():
+        assert phone.look() == 200
+        tap = phone.next_tap(3)
+        status = phone.send(tap)
+        assert status in (200, 409, 422)
+        if status == 200:
+            acknowledged.append(tap["request"])
+
+
+def assert_no_acknowledged_tap_is_dropped(server, folder):
+    # Enough that copying it takes longer than a tap.
+    server.manage("demo", "--matches", 60)
+    phones = [Remote(server.port).start(target=100_000) for _ in range(3)]
+    server.manage("backup", folder / "backup")
+    stop, acknowledged = Event(), []
+    with ThreadPoolExecutor(len(phones)) as pool:
+        tapping = [pool.submit(tap_until, stop, phone, acknowledged) for phone in phones]
+        try:
+            eventually(lambda: acknowledged)
+            run = server.manage("restore", folder / "backup")
+            so_far = len(acknowledged)
+            eventually(lambda: len(acknowledged) > so_far + len(phones))
+        finally:
+            stop.set()
+        for each in tapping:
+            each.result()
+    assert run.returncode == 0, run.stderr
+    server.manage("backup", folder / "after")
+    [kept] = (server.data_dir / "backups").glob("before-restore-*")
+    before, after = (
+        set(column(file, "SELECT request FROM games_change")) & set(acknowledged)
+        for file in (kept, folder / "after")
+    )
+    assert set(acknowledged) - before - after == set()
+    assert (bool(before), bool(after), before & after) == (True, True, set())
+
+
+def shared_token(phone, path):
+    phone.request(path)
+    return re.search(rb"/join/(\w+)", phone.body)[1].decode()
+
+
+def replace_every_link(server, owner):
+    """Gives the owner's new token."""
+    script = (
+        "from games.models import Link; from games.services import groups;"
+        f"groups.replace_links(Link.objects.filter(group__links__token={owner!r}));"
+        "print(Link.objects.get(group=1, role=3).token)"
+    )
+    return server.manage("shell", "--no-imports", "-c", script).stdout.strip()
+
+
+def opens(server, *tokens):
+    return [Remote(server.port).request(f"/join/{each}").status == 302 for each in tokens]
+
+
+def assert_replaced_links_stay_dead(server, folder):
+    def tokens(owner):
+        phone = Remote(server.port, {"links": owner})
+        paths = ("/g/1/share/?to=score", "/g/1/share/", "/m/inplay/share/?to=score")
+        return [owner, *(shared_token(phone, path) for path in paths)]
+
+    server.manage("restore", RELEASED)
+    old = tokens(OWNER)
+    server.manage("backup", folder / "backup")
+    new = tokens(replace_every_link(server, OWNER))
+    new.append(shared_token(Remote(server.port, {"links": new[0]}), "/m/inplay/share/"))
+
+    said = server.manage("restore", folder / "backup").stdout
+    assert ("stay dead" in said, "live again" in said) == (True, False)
+    assert (opens(server, *old), opens(server, *new)) == ([False] * 4, [True] * 5)
+
+    # This one is of the first release's schema, and does not say when it was taken.
+    assert "stay dead" in server.manage("restore", RELEASED).stdout
+    assert (opens(server, *old), opens(server, *new)) == ([False] * 4, [True] * 5)
+
+    said = server.manage("restore", folder / "backup", "--links-from-backup").stdout
+    assert ("stay dead" in said, "live again" in said) == (False, True)
+    assert (opens(server, *old), opens(server, *new[:4])) == ([True] * 4, [False] * 4)

@@ -1,0 +1,51 @@
+"""Phones that write to one match at once, with retries and undo, through real gunicorn."""
+
+import http.client
+import random
+import secrets
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from tests.support.remote import Remote
+from tests.support.server.checks import assert_whole
+
+PHONES, WRITES = 4, 60
+
+
+def until_answered(ask):
+    """As the outbox does, but not for ever."""
+    for _ in range(3000):
+        try:
+            return ask()
+        except (OSError, http.client.HTTPException):
+            time.sleep(0.02)
+    raise AssertionError("The server did not come back.")
+
+
+def write(phone, seed, turns, ask=lambda request: request()):
+    """Gives the ids of the writes that were acknowledged."""
+    chance, acknowledged = random.Random(seed), []
+    ask(phone.look)
+    for _ in turns:
+        kind = chance.choices(["tap", "undo", "redo"], [8, 2, 1])[0]
+        if kind != "tap" and phone.plan[kind]:
+            fields = {"request": secrets.token_hex(12), "change": phone.plan[kind][0]["request"]}
+        else:
+            kind, fields = "tap", phone.next_tap(chance.choice([0, 2, 3, 3, 3]))
+        statuses = {ask(partial(phone.send, fields, kind)) for _ in range(chance.choice([1, 1, 2]))}
+        assert statuses <= {200, 409, 422}
+        if 200 in statuses:
+            acknowledged.append(fields["request"])
+    return acknowledged
+
+
+def assert_every_write_lands_once(servers):
+    first = Remote(servers[0].port).start(target=100_000)
+    phones = [first.twin(servers[n % len(servers)].port) for n in range(PHONES)]
+    with ThreadPoolExecutor(PHONES) as pool:
+        results = list(pool.map(write, phones, range(PHONES), [range(WRITES)] * PHONES))
+    acknowledged = [request for landed in results for request in landed]
+    assert len(acknowledged) > WRITES
+    assert sorted(assert_whole(servers[0], first, acknowledged)) == sorted(acknowledged)
+    assert [server.log.read_text() for server in servers] == [""] * len(servers)

@@ -1,0 +1,85 @@
+"""A stored match, played through the services."""
+
+import re
+import secrets
+
+from django.test import Client
+from django.urls import reverse
+
+from games.core.deals import Slot
+from games.core.entry.prompts import open_slots
+from games.core.game import Setup
+from games.core.rules import PRESETS
+from games.core.table import TABLES
+from games.services.play import hands, matches
+from games.services.store import write as changes
+from games.services.store.scoring import scorecard
+from games.services.store.write import Author
+from tests.support.games import NAMES
+
+
+def someone(seen=None):
+    return Author(secrets.token_hex(8), "phone", seen)
+
+
+def holder(*links):
+    client = Client()
+    client.cookies["links"] = ".".join(link.token for link in links)
+    return client
+
+
+def text_of(response):
+    return " ".join(re.sub(r"<[^>]+>", " ", response.text).replace("&amp;", "&").split())
+
+
+class Table:
+    def __init__(self, group, code="2x2", names=NAMES, preset="classic", tricks_by="side", **rules):
+        shape, chosen = TABLES[code], PRESETS[preset]
+        setup = Setup.fresh(
+            chosen.rules.but(**rules),
+            shape,
+            first_dealer=shape.seats - 1,
+            tricks_by=tricks_by,
+            rules_name=chosen.title,
+        )
+        self.match = matches.start(group, setup, names[: shape.seats])
+
+    @classmethod
+    def at(cls, match):
+        table = cls.__new__(cls)
+        table.match = match
+        return table
+
+    @property
+    def card(self):
+        self.match.refresh_from_db()
+        return scorecard(self.match)
+
+    @property
+    def totals(self):
+        return self.card.sheet.totals
+
+    def url(self, name="table", *args):
+        return reverse(name, args=[self.match.key, *args])
+
+    def tap(self, deal, slot, value, replaces="", author=None):
+        tap = hands.Tap(deal, Slot.parse(slot), str(value), replaces)
+        return hands.tap(self.match, author or someone(), tap)
+
+    def keys(self, *values):
+        for value in values:
+            game = self.card.game
+            self.tap(game.open_deal.name, str(open_slots(game.setup, game.open_deal)[0]), value)
+        return self
+
+    def correct(self, position, slot, *answers):
+        card = self.card
+        deal = card.game.deal(position)
+        answers = [str(answer) for answer in answers]
+        hands.save_correction(self.match, someone(), deal.name, Slot.parse(slot), answers)
+
+    def undo(self):
+        changes.undo(self.match, someone(), changes.stacks(self.card.match).undo[0].request)
+
+    def redo(self):
+        changes.redo(self.match, someone(), changes.stacks(self.card.match).redo[0].request)

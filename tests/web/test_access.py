@@ -1,0 +1,305 @@
+"""Every address, as every kind of visitor. A new address fails here until it has a row."""
+
+import logging
+
+import pytest
+from django.db import transaction
+from django.urls import URLResolver, get_resolver, reverse
+
+from games.core.rules import Rules
+from games.models import Group, Link, Match, Role
+from games.services.groups import groups, rulesets
+from games.services.play import matches
+from games.services.transfer import imports
+from games.services.transfer.options import Options
+from scorekeeper.logs import Formatter
+from tests.support.forms import form_on
+from tests.support.table import Table, holder, text_of
+
+GROUP_OWNER = {"owner"}
+GROUP_SCORERS = {"owner", "scorer"}
+MEMBERS = GROUP_SCORERS | {"watcher"}
+SCORERS = GROUP_SCORERS | {"scoring guest"}
+AT_THE_MATCH = MEMBERS | {"scoring guest", "watching guest"}
+OUTSIDERS = {"replaced", "other group", "other match", "stranger"}
+ANYONE = AT_THE_MATCH | OUTSIDERS
+NO = None
+
+# Address name: who may GET it, and who may POST to it. NO means that the method is not allowed.
+ROWS = {
+    "home": (ANYONE, NO),
+    "start": (NO, ANYONE),
+    "new_group": (ANYONE, NO),
+    "groups": (ANYONE, NO),
+    "join": (ANYONE, NO),
+    "paste": (ANYONE, ANYONE),
+    "manifest": (ANYONE, NO),
+    "service_worker": (ANYONE, NO),
+    "table": (AT_THE_MATCH, NO),
+    "screen": (AT_THE_MATCH, NO),
+    "hand": (AT_THE_MATCH, NO),
+    "corrections": (AT_THE_MATCH, NO),
+    "menu": (AT_THE_MATCH, NO),
+    "rule_card": (AT_THE_MATCH, NO),
+    "share_match": (AT_THE_MATCH, NO),
+    "tap": (NO, SCORERS),
+    "undo": (NO, SCORERS),
+    "redo": (NO, SCORERS),
+    "strike": (NO, SCORERS),
+    "remove_hand": (NO, SCORERS),
+    "insert_hand": (SCORERS, SCORERS),
+    "confirm_names": (GROUP_SCORERS, GROUP_SCORERS),
+    "outlook": (NO, SCORERS),
+    "resume": (NO, SCORERS),
+    "rematch": (NO, SCORERS),
+    "correction": (SCORERS, SCORERS),
+    "renege": (SCORERS, SCORERS),
+    "adjust": (SCORERS, SCORERS),
+    "misdeal": (SCORERS, SCORERS),
+    "dealer": (SCORERS, SCORERS),
+    "names": (SCORERS, SCORERS),
+    "substitute": (SCORERS, SCORERS),
+    "chairs": (SCORERS, SCORERS),
+    "paper": (SCORERS, SCORERS),
+    "change_rules": (SCORERS, SCORERS),
+    "end": (SCORERS, SCORERS),
+    "play_on": (SCORERS, SCORERS),
+    "report": (AT_THE_MATCH, SCORERS),
+    "correct_result": (SCORERS, SCORERS),
+    "next_game": (GROUP_SCORERS, GROUP_SCORERS),
+    "delete_match": (NO, GROUP_SCORERS),
+    "restore_match": (NO, GROUP_SCORERS),
+    "history": (MEMBERS, NO),
+    "deleted": (GROUP_SCORERS, NO),
+    "add_result": (GROUP_SCORERS, GROUP_SCORERS),
+    "leaderboard": (MEMBERS, NO),
+    "partners": (MEMBERS, NO),
+    "versus": (MEMBERS, NO),
+    "records": (MEMBERS, NO),
+    "players": (MEMBERS, NO),
+    "player": (MEMBERS, NO),
+    "edit_player": (GROUP_SCORERS, GROUP_SCORERS),
+    "team": (MEMBERS, GROUP_SCORERS),
+    "transfer": (MEMBERS, GROUP_SCORERS),
+    "export": (MEMBERS, NO),
+    "import": (GROUP_SCORERS, GROUP_SCORERS),
+    "import_step": (NO, GROUP_SCORERS),
+    "cancel_import": (NO, GROUP_SCORERS),
+    "undo_import": (NO, GROUP_SCORERS),
+    "restore_import": (NO, GROUP_SCORERS),
+    "unmerge_player": (NO, GROUP_SCORERS),
+    "unmerge_team": (NO, GROUP_SCORERS),
+    "import_template": (ANYONE, NO),
+    "begin_import": (NO, ANYONE),
+    "answer_prompt": (NO, GROUP_OWNER),
+    "group_home": (MEMBERS, NO),
+    "group_start": (NO, GROUP_SCORERS),
+    "group": (MEMBERS, GROUP_OWNER),
+    "share_group": (MEMBERS, NO),
+    "new_rule_set": (GROUP_SCORERS, GROUP_SCORERS),
+    "rule_set": (GROUP_SCORERS, GROUP_SCORERS),
+    "links": (GROUP_OWNER, NO),
+    "replace_link": (GROUP_OWNER, GROUP_OWNER),
+    "replace_links": (GROUP_OWNER, GROUP_OWNER),
+    "delete_group": (GROUP_OWNER, GROUP_OWNER),
+}
+
+
+def addresses(resolver=None, needs=()):
+    for pattern in (resolver or get_resolver()).url_patterns:
+        wanted = (*needs, *pattern.pattern.converters)
+        if isinstance(pattern, URLResolver):
+            yield from addresses(pattern, wanted)
+        else:
+            yield pattern.name, wanted
+
+
+def children(group, table):
+    """A row of the group's for each address that names one."""
+    source = imports.draft(group, "Secret.csv", b"Date,A,B,A,B\n2024-01-01,Secret,Bo,5,3")
+    imports.preview(source, Options())
+    return {
+        **dict.fromkeys(("import", "import_step"), source.pk),
+        **dict.fromkeys(("cancel_import", "undo_import", "restore_import"), source.pk),
+        "unmerge_player": group.players.get(name="Secret").pk,
+        "unmerge_team": table.card.people.teams[0],
+        "rule_set": rulesets.save(group, "Ours", Rules()).pk,
+        "player": group.players.get(name="Secret").pk,
+        "edit_player": group.players.get(name="Secret").pk,
+        "team": table.card.people.teams[0],
+        "replace_link": groups.link_for(group, Role.WATCHER).pk,
+    }
+
+
+@pytest.fixture
+def cast(group):
+    table = Table(group, names=["Secret", "Bo", "Cy", "Di"]).keys(3, 3, 3, 3, 7)
+    old = groups.link_for(group, Role.SCORER)
+    replaced = Link(token=old.token)
+    groups.replace_links(group, [old])
+    elsewhere = Table(group, names=["Ed", "Flo", "", ""])
+    links = {
+        "owner": [groups.link_for(group, Role.OWNER)],
+        "scorer": [old],
+        "watcher": [groups.link_for(group, Role.WATCHER)],
+        "scoring guest": [groups.series_link(table.match, Role.SCORER)],
+        "watching guest": [groups.series_link(table.match, Role.WATCHER)],
+        "replaced": [replaced],
+        "other group": [groups.link_for(groups.create(), Role.OWNER)],
+        "other match": [groups.series_link(elsewhere.match, Role.SCORER)],
+        "stranger": [],
+    }
+    values = {
+        "key": table.match.key,
+        "group": group.pk,
+        "position": 1,
+        "incident": 0,
+        "rows": "hand",
+    }
+    values["token"] = groups.link_for(groups.create(), Role.WATCHER).token
+    return table, links, values, children(group, table)
+
+
+def test_every_address_has_a_row():
+    assert {name for name, _ in addresses()} == set(ROWS)
+
+
+@pytest.mark.parametrize(("name", "needs"), list(addresses()))
+def test_who_may_do_what(cast, name, needs):
+    _, links, values, pks = cast
+    url = reverse(name, kwargs={need: (values | {"pk": pks.get(name)})[need] for need in needs})
+    stored = list(Match.objects.values())
+    for method, allowed in zip(("get", "post"), ROWS[name], strict=True):
+        for visitor, held in links.items():
+            with transaction.atomic():
+                response = getattr(holder(*held), method)(url)
+                status, case = response.status_code, (method, visitor)
+                if allowed is NO:
+                    assert status == 405, case
+                elif visitor in allowed:
+                    assert status in (200, 302, 409, 422), case
+                else:
+                    assert status in ((404,) if visitor in OUTSIDERS else (403, 404)), case
+                if method == "get" or visitor not in (allowed or ()):
+                    assert list(Match.objects.values()) == stored, case
+                if visitor in OUTSIDERS:
+                    assert b"Secret" not in response.getvalue(), case
+                assert response["X-Robots-Tag"].startswith("noindex")
+                transaction.set_rollback(True)
+
+
+def test_one_groups_rows_cannot_be_reached_through_another(cast):
+    _, links, _, pks = cast
+    [link] = links["other group"]
+    for name, needs in addresses():
+        if "pk" in needs:
+            url = reverse(name, args=[link.group_id, pks[name]])
+            assert holder(link).get(url).status_code in (404, 405), name
+            assert holder(link).post(url, {"delete": "yes"}).status_code in (404, 405), name
+
+
+def test_a_match_guest_sees_nothing_else_of_the_group(cast, group):
+    table, links, _, _ = cast
+    groups.update(group, name="Hidden club")
+    guest = holder(*links["scoring guest"])
+    for url in (
+        "/",
+        "/groups/",
+        table.url(),
+        table.url("report"),
+        table.url("names"),
+        table.url("substitute"),
+        table.url("share_match") + "?of=group",
+    ):
+        page = guest.get(url).text
+        assert not any(
+            each in page for each in ("Flo", "Hidden club", "Ours", links["watcher"][0].token)
+        )
+
+
+def test_a_match_link_covers_rematches_but_not_earlier_games(group):
+    first = Table(group, target=60).keys(3, 3, 3, 3, 7)
+    second = matches.rematch(first.match)
+    late, early = (holder(groups.series_link(game, Role.WATCHER)) for game in (second, first.match))
+    assert early.get(second.get_absolute_url()).status_code == 200
+    assert late.get(first.url()).status_code == 404
+
+
+@pytest.mark.parametrize("visitor", ["watcher", "watching guest"])
+@pytest.mark.parametrize("of", ["match", "group"])
+def test_share_never_shows_a_stronger_link(cast, visitor, of):
+    table, links, _, _ = cast
+    page = holder(*links[visitor]).get(table.url("share_match"), {"of": of, "to": "score"}).text
+    assert [link.role for link in Link.objects.all() if link.token in page] == [Role.WATCHER]
+
+
+def test_a_scorer_cannot_see_the_owners_link(group, scorer):
+    assert scorer.get(reverse("share_group", args=[group.pk]), {"to": "own"}).status_code == 403
+
+
+def test_opening_a_link_redirects_to_an_address_with_no_secret(table, group, client):
+    response = client.get(f"/join/{groups.series_link(table.match, Role.WATCHER).token}")
+    assert (response.url, response.cookies["links"]["httponly"]) == (table.url(), True)
+
+
+def test_a_weaker_link_lowers_nothing(table, group, owner):
+    owner.get(f"/join/{groups.link_for(group, Role.WATCHER).token}")
+    assert owner.get(reverse("links", args=[group.pk])).status_code == 200
+
+
+def test_a_full_cookie_gives_up_its_weakest_link(group):
+    own = groups.link_for(group, Role.OWNER)
+    phone = holder(*(Link(token=f"{n:032x}") for n in range(99)), own)
+    phone.get(f"/join/{groups.link_for(groups.create(), Role.WATCHER).token}")
+    assert own.token in phone.cookies["links"].value
+
+
+def test_a_link_saved_at_another_address_can_be_pasted(group, client):
+    token = groups.link_for(group, Role.OWNER).token
+    response = client.post(
+        "/open/", {"link": f"Our games: http://old-laptop.local:8000/join/{token}. "}
+    )
+    assert response.url == reverse("group_home", args=[group.pk])
+
+
+def test_an_owner_who_replaces_every_link_stays_in(group, owner, scorer):
+    form_on(owner, reverse("replace_links", args=[group.pk]), "Replace").send()
+    url = reverse("group_home", args=[group.pk])
+    assert (owner.get(url).status_code, scorer.get(url).status_code) == (200, 404)
+
+
+def test_deleting_a_group_takes_the_word(table, group, owner, django_capture_on_commit_callbacks):
+    url = reverse("delete_group", args=[group.pk])
+    table.keys(3, 3, 3, 3, 7)
+    assert (owner.post(url).status_code, Match.objects.count()) == (422, 1)
+    with django_capture_on_commit_callbacks(execute=True):
+        assert owner.post(url, {"confirm": "Delete "}).status_code == 302
+    assert (Match.objects.count(), Group.with_deleted.count()) == (0, 0)
+
+
+def test_the_qr_code_holds_an_address_that_phones_can_reach(table, owner, settings):
+    settings.LAN_URL = "http://spades.local:8000"
+    response = owner.get(table.url("share_match"), headers={"Host": "localhost:8000"})
+    assert response.context["link"]["url"].startswith("http://spades.local:8000/join/")
+
+
+def test_an_address_without_a_link_offers_a_box_to_paste_one(table, client):
+    assert "Paste a link" in text_of(client.get(table.url()))
+
+
+def test_tokens_are_kept_out_of_logs():
+    record = logging.makeLogRecord(
+        {"msg": "Error handling request %s", "args": (f"/join/{'a' * 32}",)}
+    )
+    assert Formatter().format(record) == "Error handling request /join/…"
+
+
+@pytest.mark.parametrize("name", ["table", "screen"])
+def test_an_unchanged_poll_is_answered_only_for_those_who_may_look(cast, name):
+    table, links, _, _ = cast
+    stamp = table.card.match.stamp
+    answers = {
+        who: holder(*held).get(table.url(name), {"v": stamp}).status_code
+        for who, held in links.items()
+    }
+    assert answers == dict.fromkeys(AT_THE_MATCH, 204) | dict.fromkeys(OUTSIDERS, 404)

@@ -1,0 +1,292 @@
+"""Every address that writes: sent twice, with its answer lost, changed, and after another phone.
+
+A new address fails here until it has a row in ACTIONS.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import pytest
+from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+from django.urls import resolve, reverse
+
+from games.core.rules import Rules
+from games.models import Attempts, Change, Receipt, Role
+from games.services.groups import groups, merges, rulesets
+from games.services.play import hands, matches, seating
+from games.services.transfer import imports
+from tests.support.files import imported, previewed
+from tests.support.forms import errors_in, form_in, form_on
+from tests.support.history import scores, store
+from tests.support.table import Table, holder, someone, text_of
+from tests.web.test_access import ROWS
+
+SHEET = "Date,Home,Away,Home,Away\n2024-03-04,Gus & Hal,Ivy & Jo,500,300\n"
+HAND = (3, 3, 3, 3, 7)
+
+
+class Scene:
+    """A group with one of everything that a form can be about."""
+
+    def __init__(self, group):
+        self.group = group
+        self.won = Table(group, target=60).keys(*HAND)
+        self.ended = Table(group).keys(*HAND)
+        matches.end(self.ended.match, someone(), "ended")
+        self.gone = Table(group)
+        matches.set_details(self.gone.match, someone(), "Deleted", deleted=True)
+        self.paper = store(
+            group, "2024-01-01", [{"name": "Aces"}, {"name": "Kings"}], result=scores(5, 3)
+        )
+        store(group, "2024-01-02", [{"name": "Acez"}, {"name": "Kingz"}], result=scores(5, 3))
+        store(group, "2024-01-03", (["Anne", "Ed"], ["Flo", "Fay"]), result=scores(5, 3))
+        merges.merge_players(self.player("Ed"), self.player("Cy"))
+        merges.merge_teams(self.team("Kingz"), self.team("Kings"))
+        self.saved = rulesets.save(group, "Ours", Rules(nil=50))
+        self.done = imported(group, SHEET)
+        imports.undo(undone := imported(group, SHEET.replace("500", "510")))
+        self.undone, self.draft = undone, previewed(group, SHEET.replace("500", "520"))
+        self.table = Table(group, names=["Kit", "Lu", "Mo", ""]).keys(*HAND, 3, 3)
+        seating.name_seats(self.table.match, someone(), {3: "Zed"}, as_labels=True)
+        hands.renege(self.table.match, someone(), "1.0", 0)
+        self.table.keys(3).undo()
+
+    def player(self, name):
+        return self.group.players.get(name=name)
+
+    def team(self, name):
+        return self.group.teams.get(name=name)
+
+    def url(self, name, *rows):
+        return reverse(name, args=[self.group.pk, *(row.pk for row in rows)])
+
+    def writing(self):
+        imports.confirm(self.draft, "1")
+        return self.url("import", self.draft)
+
+
+class Action(NamedTuple):
+    """`page` has a `button`, and the form is sent with `typed` in it. `other` is what is typed
+    instead on second thoughts, or on a second phone. `before` are the buttons on the way."""
+
+    page: Callable[[Scene], str]
+    button: str
+    typed: dict = {}
+    other: dict | None = None
+    before: tuple = ()
+    # Each phone's is its own, so that two phones rightly make two.
+    is_personal: bool = False
+    is_stranger: bool = False
+
+    def form(self, client, page, **instead):
+        if not self.before:
+            return form_on(client, page, self.button, **self.typed | instead)
+        first, *others = self.before
+        form = form_on(client, page, first, **self.typed | instead)
+        for button in (*others, self.button):
+            form = form_in(form.send(), button)
+        return form
+
+
+def at(table, name="table", *args, query=""):
+    return lambda scene: getattr(scene, table).url(name, *args) + query
+
+
+def in_group(name, row=None):
+    return lambda scene: scene.url(name, *([row(scene)] if row else []))
+
+
+def paper(name):
+    return lambda scene: reverse(name, args=[scene.paper.key])
+
+
+SEATS = {"seat0": "Pat", "seat1": "Quin", "seat2": "Ray", "seat3": "Sam"}
+RESULT = {"side0": "Ann & Cy", "side1": "Bo & Di", "score0": 500, "score1": 300}
+ADJUSTMENT = {"side": 0, "points": 50}
+ACTIONS = {
+    "tap": Action(at("table"), "4"),
+    "undo": Action(at("table"), "undo"),
+    "redo": Action(at("table"), "redo"),
+    "correction": Action(
+        at("table", "correction", 1, query="?ask=took.0"), "8", other={"value": 9}
+    ),
+    "strike": Action(at("table", "hand", 1), "Remove"),
+    "remove_hand": Action(at("table", "hand", 1), "Remove hand"),
+    "insert_hand": Action(at("table", "insert_hand", 1), "7", before=("3", "3", "3", "3")),
+    "renege": Action(at("table", "renege"), "Record", {"side": 1}, {"side": 0}),
+    "adjust": Action(at("table", "adjust"), "Adjust", ADJUSTMENT, {"points": 20}),
+    "misdeal": Action(at("table", "misdeal"), "Clear"),
+    "dealer": Action(at("table", "dealer"), "Save", {"dealer": 2}, {"dealer": 3}),
+    "names": Action(at("table", "names"), "Save", {"seat0": "Eve"}, {"seat0": "Eva"}),
+    "confirm_names": Action(at("table", "confirm_names"), "Confirm"),
+    "substitute": Action(
+        at("table", "substitute"), "Sub", {"seat": 0, "name": "Eve"}, {"name": "Eva"}
+    ),
+    "chairs": Action(
+        at("table", "chairs"), "Change", {"one": 0, "other": 2}, {"one": 1, "other": 3}
+    ),
+    "paper": Action(at("table", "paper"), "Pick", {"hands": 2, "score0": 90}, {"score0": 80}),
+    "change_rules": Action(
+        at("table", "change_rules"), "Change the", {"rule_nil": 50}, {"rule_nil": 75}, ("Preview",)
+    ),
+    "outlook": Action(at("table", "menu"), "Turn outlook off"),
+    "end": Action(at("table", "end"), "End now", other={"abandon": "yes"}),
+    "resume": Action(at("ended"), "Resume"),
+    "play_on": Action(at("won", "play_on"), "To 100", other={"target": 250}),
+    "rematch": Action(at("won"), "Rematch"),
+    "next_game": Action(at("won", "next_game"), "Rotate", other=SEATS),
+    "answer_prompt": Action(at("won"), "Show link"),
+    "report": Action(at("won", "report"), "Save", {"note": "Porch"}, {"note": "Yard"}),
+    "correct_result": Action(paper("correct_result"), "Save", {"score0": 1}, {"score0": 2}),
+    "delete_match": Action(at("won", "report"), "Delete"),
+    "restore_match": Action(at("gone", "report"), "Restore"),
+    "start": Action(
+        lambda scene: "/", "Start", SEATS, {"target": 300}, is_personal=True, is_stranger=True
+    ),
+    "begin_import": Action(lambda scene: "/", "Import old", is_personal=True, is_stranger=True),
+    "group_start": Action(in_group("group_home"), "Start", SEATS, {"target": 300}),
+    "add_result": Action(in_group("add_result"), "Add", RESULT, {"note": "Porch"}),
+    "edit_player": Action(
+        in_group("edit_player", lambda scene: scene.player("Ann")),
+        "Save",
+        {"name": "Annie"},
+        {"name": "Anna"},
+    ),
+    "edit_player: merge": Action(
+        in_group("edit_player", lambda scene: scene.player("Anne")), "Merge"
+    ),
+    "unmerge_player": Action(
+        in_group("player", lambda scene: scene.player("Cy")), "Undo the merge"
+    ),
+    "team": Action(
+        in_group("team", lambda scene: scene.team("Aces")),
+        "Name",
+        {"name": "Jacks"},
+        {"name": "Tens"},
+    ),
+    "team: merge": Action(in_group("team", lambda scene: scene.team("Acez")), "Merge"),
+    "unmerge_team": Action(in_group("team", lambda scene: scene.team("Kings")), "Undo the merge"),
+    "transfer": Action(
+        in_group("transfer"),
+        "Preview",
+        {"file": SimpleUploadedFile("a.csv", SHEET.encode())},
+        is_personal=True,
+    ),
+    "import": Action(in_group("import", lambda scene: scene.draft), "Import"),
+    "import_step": Action(Scene.writing, "Continue"),
+    "cancel_import": Action(in_group("import", lambda scene: scene.draft), "Cancel"),
+    "undo_import": Action(in_group("import", lambda scene: scene.done), "Undo the import"),
+    "restore_import": Action(in_group("import", lambda scene: scene.undone), "Restore"),
+    "group": Action(in_group("group"), "Save", {"name": "Fridays"}, {"name": "Mondays"}),
+    "new_rule_set": Action(
+        in_group("new_rule_set"), "Save", {"rule_name": "New"}, {"rule_nil": 75}
+    ),
+    "rule_set": Action(
+        in_group("rule_set", lambda scene: scene.saved), "Save", {"rule_nil": 60}, {"rule_nil": 75}
+    ),
+    "rule_set: delete": Action(in_group("rule_set", lambda scene: scene.saved), "Delete"),
+    "replace_link": Action(
+        in_group("replace_link", lambda scene: groups.link_for(scene.group, Role.OWNER)), "Replace"
+    ),
+    "replace_links": Action(in_group("replace_links"), "Replace"),
+    "delete_group": Action(in_group("delete_group"), "Delete", {"confirm": "delete"}),
+}
+# It writes nothing but the phone's own cookie.
+NOT_WRITING = {"paste"}
+# These take the other phone's link away, which is their purpose.
+SHUT_OUT = {"replace_link", "replace_links", "delete_group"}
+BOOKKEEPING = {"stamp", "version", "changed_at", "edited_at"}
+
+
+def stored():
+    """All that a player could tell apart."""
+    models = set(apps.get_app_config("games").get_models()) - {Attempts, Change, Receipt}
+    tables = {
+        model.__name__: [
+            {name: value for name, value in row.items() if name not in BOOKKEEPING}
+            for row in model._base_manager.order_by("pk").values()
+        ]
+        for model in models
+    }
+    to_undo = Change.objects.exclude(standing="past").order_by("pk")
+    return tables | {"undo": list(to_undo.values_list("label", "standing"))}
+
+
+@pytest.fixture
+def open_form(group):
+    """Opens that action's form on a new phone."""
+    scene, pages = Scene(group), {}
+    into = {"edit_player: merge": scene.player("Ann"), "team: merge": scene.team("Aces")}
+
+    def on_a_new_phone(name, /, **instead):
+        action = ACTIONS[name]
+        phone = Client() if action.is_stranger else holder(groups.link_for(group, Role.OWNER))
+        page = pages.get(name) or pages.setdefault(name, action.page(scene))
+        form = action.form(phone, page, **instead)
+        assert resolve(form.action).url_name == name.partition(":")[0]
+        return form.typing(into=into[name].pk) if name in into else form
+
+    return on_a_new_phone
+
+
+def test_every_writing_address_has_a_row():
+    writing = {name for name, (_, may_post) in ROWS.items() if may_post} - NOT_WRITING
+    assert {name.partition(":")[0] for name in ACTIONS} == writing
+
+
+@pytest.mark.parametrize("is_lost", [False, True])
+@pytest.mark.parametrize("name", ACTIONS)
+def test_sent_twice_it_lands_once_and_leads_on(open_form, name, is_lost):
+    form, before = open_form(name), stored()
+    first = form.lose_the_answer() if is_lost else form.send()
+    once = stored()
+    assert (first.status_code, once != before) == (302, True)
+
+    again = form.send()
+    assert (again.status_code in (200, 302), stored() == once) == (True, True)
+    if again.status_code == 302:
+        assert again.url == first.url
+        again = form.client.get(again.url)
+    assert (again.status_code, errors_in(again)) == (200, "")
+
+
+@pytest.mark.parametrize("name", [name for name in ACTIONS if name != "delete_group"])
+def test_back_after_a_lost_answer_never_asks_for_a_link(open_form, name):
+    form = open_form(name)
+    form.lose_the_answer()
+    back = form.client.get(form.page)
+    assert back.status_code in (200, 422) or "That is no longer here" in text_of(back)
+
+
+@pytest.mark.parametrize("name", [name for name, action in ACTIONS.items() if action.other])
+def test_changed_after_a_lost_answer_it_is_not_taken_for_saved(open_form, name):
+    form = open_form(name)
+    form.lose_the_answer()
+    once = stored()
+    answer = form.typing(**ACTIONS[name].other).follow()
+    assert ("Your first try was saved" in errors_in(answer), stored() == once) == (True, True)
+
+
+SHARED = [name for name, action in ACTIONS.items() if not action.is_personal]
+
+
+@pytest.mark.parametrize("name", SHARED)
+def test_the_same_from_two_phones_counts_once(open_form, name):
+    mine, theirs = open_form(name), open_form(name)
+    theirs.send()
+    once = stored()
+    answer = mine.follow()
+    assert stored() == once
+    assert answer.status_code < 500
+    assert ("You need a link" in text_of(answer)) == (name in SHUT_OUT)
+
+
+@pytest.mark.parametrize("name", [name for name in SHARED if ACTIONS[name].other])
+def test_after_another_phones_change_it_is_refused_with_a_word(open_form, name):
+    mine, theirs = open_form(name), open_form(name, **ACTIONS[name].other)
+    assert theirs.send().status_code == 302
+    once = stored()
+    answer = mine.follow()
+    assert (bool(errors_in(answer)), stored() == once) == (True, True)
