@@ -61,7 +61,10 @@ class Phone:
     def earliest_game(self, match: Match) -> int:
         """The first of that match's series that this phone may see."""
         covering = (link for link in self.links if _covers(link, match))
-        return min((link.match.game if link.match else 1 for link in covering), default=match.game)
+        return min(
+            (link.match.game_number if link.match else 1 for link in covering),
+            default=match.game_number,
+        )
 
     def remember(self, link: Link) -> None:
         self.hold(link.token)
@@ -103,7 +106,11 @@ class Phone:
         shared = Q(pk=None)
         for link in self.links:
             if link.match and not self.role_in(link.group):
-                shared |= Q(group=link.group, series=link.match.series, game__gte=link.match.game)
+                shared |= Q(
+                    group=link.group,
+                    series=link.match.series,
+                    game_number__gte=link.match.game_number,
+                )
         return shared
 
 
@@ -111,7 +118,9 @@ def _covers(link: Link, match: Match) -> bool:
     if link.group_id != match.group_id:
         return False
     first = link.match
-    return first is None or (first.series == match.series and first.game <= match.game)
+    return first is None or (
+        first.series == match.series and first.game_number <= match.game_number
+    )
 
 
 def phone_of(request: HttpRequest) -> Phone:

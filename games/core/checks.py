@@ -8,7 +8,7 @@ from games.core.errors import Impossible, ImpossibleHand
 from games.core.game import Game, Setup
 from games.core.hands import Bid, Hand, check_bid, check_count
 from games.core.rules import MOST_HANDS, Rules
-from games.core.scoring import Standing
+from games.core.scoring import RunningScore
 
 MOST_INCIDENTS = 20
 
@@ -117,12 +117,12 @@ def irregular_bids(
     return list(dict.fromkeys(flaws))
 
 
-def behind_leader(standings: Sequence[Standing], side: int) -> int:
-    return max(standing.score for standing in standings) - standings[side].score
+def behind_leader(running_scores: Sequence[RunningScore], side: int) -> int:
+    return max(running.score for running in running_scores) - running_scores[side].score
 
 
 def irregularities(
-    rules: Rules, before: Sequence[Standing], hand: Hand
+    rules: Rules, before: Sequence[RunningScore], hand: Hand
 ) -> tuple[Irregularity, ...]:
     if not hand[0].bids:
         return ()

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from games.core.deals import Deal, Who
-from games.core.hands import Hand, Play
+from games.core.hands import Hand, SideHand
 from games.core.rules import Rules
-from games.core.scoring import Standing
+from games.core.scoring import RunningScore
 from games.core.table import TABLES, Table, left_of
 
 EndingKind = Literal["ended", "abandoned", "forfeit", "scores"]
@@ -29,7 +29,7 @@ class Setup:
     table_code: str
     # Seats in clockwise order. A seat keeps its side and its scores when players change chairs.
     seating: tuple[int, ...]
-    starts: tuple[Standing, ...]
+    starts: tuple[RunningScore, ...]
     first_dealer: int = 0
     tricks_by: TricksBy = "side"
     hands_before: int = 0
@@ -41,7 +41,7 @@ class Setup:
     @classmethod
     def fresh(cls, rules: Rules, table: Table, **choices: Any) -> "Setup":
         seating = tuple(range(table.seats))
-        return cls(rules, table.code, seating, (Standing(),) * table.sides, **choices)
+        return cls(rules, table.code, seating, (RunningScore(),) * table.sides, **choices)
 
     @property
     def table(self) -> Table:
@@ -76,10 +76,10 @@ class Setup:
         """Counts are filled in as soon as they can be worked out, so their sum tells."""
         return sum(deal.tricks.values()) == self.tricks
 
-    def play(self, deal: Deal, side: int) -> Play:
+    def play(self, deal: Deal, side: int) -> SideHand:
         bids = sorted(item for item in deal.bids.items() if item[0].side == side)
         tricks = sorted(item for item in deal.tricks.items() if item[0].side == side)
-        return Play(
+        return SideHand(
             tuple(bid for _, bid in bids),
             tuple(count for _, count in tricks),
             deal.reneges.count(side),

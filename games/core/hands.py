@@ -50,7 +50,7 @@ class Adjustment(NamedTuple):
     note: str = ""
 
 
-class Play(NamedTuple):
+class SideHand(NamedTuple):
     """One side's part of a hand. Bids and tricks hold one value, or one for each partner."""
 
     bids: tuple[Bid, ...]
@@ -63,7 +63,7 @@ class Play(NamedTuple):
         return sum(bid.tricks for bid in self.bids)
 
 
-Hand = tuple[Play, ...]
+Hand = tuple[SideHand, ...]
 
 
 def check_bid(bid: Bid, rules: Rules, tricks: int, *, for_team: bool, by_partner: bool) -> None:

@@ -8,7 +8,7 @@ from games.core.deals import Deal
 from games.core.game import EndingKind, Game, Setup
 from games.core.hands import Hand
 from games.core.rules import Rules
-from games.core.scoring import Score, Standing, score_side
+from games.core.scoring import RunningScore, Score, score_side
 
 Out = Literal["floor", "sets", "sets in a row", "first hand"]
 Why = Literal["target", "boston", "out", "hand limit"] | EndingKind
@@ -22,7 +22,7 @@ class Result(NamedTuple):
     out: tuple[Out | None, ...] = ()
 
 
-class Row(NamedTuple):
+class ScoredHand(NamedTuple):
     number: int
     deal: Deal
     hand: Hand
@@ -30,51 +30,53 @@ class Row(NamedTuple):
     irregular: tuple[Irregularity, ...]
 
 
-class Sheet(NamedTuple):
-    rows: tuple[Row, ...]
+class ScoreSheet(NamedTuple):
+    hands: tuple[ScoredHand, ...]
     # Hands recorded after the deciding one: kept, in case a correction reopens the match.
     uncounted: tuple[Deal, ...]
-    standings: tuple[Standing, ...]
+    running_scores: tuple[RunningScore, ...]
     result: Result | None
 
     @property
     def totals(self) -> tuple[int, ...]:
-        return tuple(standing.score for standing in self.standings)
+        return tuple(running.score for running in self.running_scores)
 
     @property
     def winner(self) -> int | None:
         return self.result.winner if self.result else None
 
 
-def replay(game: Game) -> Sheet:
+def replay(game: Game) -> ScoreSheet:
     setup = game.setup
     rules, tricks = setup.rules, setup.tricks
-    standings = setup.starts
-    rows: list[Row] = []
+    running_scores = setup.starts
+    counted: list[ScoredHand] = []
     result = None
     deals = game.finished_deals
     for deal in deals:
         hand, number = setup.hand(deal), setup.number(deal)
         scores = tuple(
-            score_side(rules, tricks, *pair) for pair in zip(standings, hand, strict=True)
+            score_side(rules, tricks, *pair) for pair in zip(running_scores, hand, strict=True)
         )
-        rows.append(Row(number, deal, hand, scores, irregularities(rules, standings, hand)))
-        standings = tuple(score.after for score in scores)
+        counted.append(
+            ScoredHand(number, deal, hand, scores, irregularities(rules, running_scores, hand))
+        )
+        running_scores = tuple(score.after for score in scores)
         if result := decide(rules, number, scores):
             break
 
     if (ending := setup.ending) and not result:
         if ending.totals:
-            standings = tuple(Standing(total) for total in ending.totals)
+            running_scores = tuple(RunningScore(total) for total in ending.totals)
         # A penalty that was called stands, even if its hand was never finished.
         for side, points, _ in game.open_deal.adjustments if ending.kind == "ended" else ():
-            adjusted = standings[side]._replace(score=standings[side].score + points)
-            standings = (*standings[:side], adjusted, *standings[side + 1 :])
+            adjusted = running_scores[side]._replace(score=running_scores[side].score + points)
+            running_scores = (*running_scores[:side], adjusted, *running_scores[side + 1 :])
         winner = ending.winner
         if winner is None and ending.kind in ("ended", "scores"):
-            winner = _highest({side: standing.score for side, standing in enumerate(standings)})
+            winner = _highest({side: running.score for side, running in enumerate(running_scores)})
         result = Result(winner, ending.kind)
-    return Sheet(tuple(rows), deals[len(rows) :], standings, result)
+    return ScoreSheet(tuple(counted), deals[len(counted) :], running_scores, result)
 
 
 def is_won_on_paper(setup: Setup) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from games.core.hands import Play
+from games.core.hands import SideHand
 from games.core.rules import Rules
 
 LineKind = Literal[
@@ -36,7 +36,7 @@ class Line(NamedTuple):
     note: str = ""
 
 
-class Standing(NamedTuple):
+class RunningScore(NamedTuple):
     score: int = 0
     bags: int = 0
     sets: int = 0
@@ -46,7 +46,7 @@ class Standing(NamedTuple):
 class Score(NamedTuple):
     lines: tuple[Line, ...]
     points: int
-    after: Standing
+    after: RunningScore
     taken: int
     new_bags: int
     was_set: bool
@@ -62,7 +62,7 @@ class Score(NamedTuple):
         return any(line.kind in kinds for line in self.lines)
 
 
-def score_side(rules: Rules, tricks: int, before: Standing, play: Play) -> Score:
+def score_side(rules: Rules, tricks: int, before: RunningScore, play: SideHand) -> Score:
     """`play` has no bids only in a first hand that bids itself."""
     taken = sum(play.tricks)
     if play.bids:
@@ -80,19 +80,19 @@ def score_side(rules: Rules, tricks: int, before: Standing, play: Play) -> Score
 
     points = sum(line.points for line in lines)
     in_a_row = before.sets_in_a_row + 1 if was_set else 0
-    after = Standing(before.score + points, bags, before.sets + was_set, in_a_row)
+    after = RunningScore(before.score + points, bags, before.sets + was_set, in_a_row)
     boston = play.contract == tricks and not was_set
     return Score(tuple(lines), points, after, taken, new_bags, was_set, boston)
 
 
-def counted_tricks(rules: Rules, play: Play) -> int:
+def counted_tricks(rules: Rules, play: SideHand) -> int:
     """Those that go toward the contract."""
     nils = [partner for partner, bid in enumerate(play.bids) if bid.is_nil(rules)]
     apart = 0 if rules.failed_nil == "helps" else sum(play.tricks[nil] for nil in nils)
     return sum(play.tricks) - apart
 
 
-def _bid_lines(rules: Rules, tricks: int, play: Play) -> tuple[list[Line], int, bool]:
+def _bid_lines(rules: Rules, tricks: int, play: SideHand) -> tuple[list[Line], int, bool]:
     contract = play.contract
     nils = [partner for partner, bid in enumerate(play.bids) if bid.is_nil(rules)]
     counted = counted_tricks(rules, play)
@@ -143,7 +143,7 @@ def _set(rules: Rules, contract: int, credited: int, blind: bool) -> Line:
     return Line("set", -10 * contract if rules.set_penalty == "bid" else 0, contract)
 
 
-def _nil(rules: Rules, play: Play, partner: int) -> Line:
+def _nil(rules: Rules, play: SideHand, partner: int) -> Line:
     stake = (rules.blind_nil if play.bids[partner].is_blind else rules.nil) or 0
     if took := play.tricks[partner]:
         return Line("nil failed", -stake, took, partner)

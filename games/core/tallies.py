@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from games.core.deals import Who
 from games.core.game import Setup
-from games.core.replay import Row, Sheet
+from games.core.replay import ScoredHand, ScoreSheet
 from games.core.scoring import counted_tricks
 
 Tally = Counter[str]
@@ -18,11 +18,11 @@ def _margin(over: int) -> str:
     return f"margin {max(MARGINS[0], min(MARGINS[-1], over))}"
 
 
-def _with_side(setup: Setup, rows: Sequence[Row], side: int) -> Tally:
+def _with_side(setup: Setup, counted: Sequence[ScoredHand], side: int) -> Tally:
     """What every partner shares in."""
     tally: Tally = Counter()
-    for row in rows:
-        play, score = row.hand[side], row.scores[side]
+    for played in counted:
+        play, score = played.hand[side], played.scores[side]
         tally["hands"] += 1
         tally["hands bid"] += bool(play.bids)
         tally["contracts"] += play.contract > 0
@@ -35,19 +35,19 @@ def _with_side(setup: Setup, rows: Sequence[Row], side: int) -> Tally:
     return tally
 
 
-def _add_nils(tally: Tally, row: Row, side: int, partner: int | None = None) -> None:
-    for line in row.scores[side].nils:
+def _add_nils(tally: Tally, played: ScoredHand, side: int, partner: int | None = None) -> None:
+    for line in played.scores[side].nils:
         if partner in (None, line.partner):
-            nil = "blind nils" if row.hand[side].bids[line.partner].is_blind else "nils"
+            nil = "blind nils" if played.hand[side].bids[line.partner].is_blind else "nils"
             tally[nil] += 1
             tally[f"{nil} made"] += line.kind == "nil made"
 
 
-def side_tally(setup: Setup, rows: Sequence[Row], side: int) -> Tally:
-    tally = _with_side(setup, rows, side)
-    for row in rows:
-        play, score = row.hand[side], row.scores[side]
-        _add_nils(tally, row, side)
+def side_tally(setup: Setup, counted: Sequence[ScoredHand], side: int) -> Tally:
+    tally = _with_side(setup, counted, side)
+    for played in counted:
+        play, score = played.hand[side], played.scores[side]
+        _add_nils(tally, played, side)
         tally.update(counts=1, taken=score.taken)
         if play.contract:
             tally.update(bids=1, bid=play.contract)
@@ -55,13 +55,13 @@ def side_tally(setup: Setup, rows: Sequence[Row], side: int) -> Tally:
     return +tally
 
 
-def seat_tally(setup: Setup, rows: Sequence[Row], seat: int) -> Tally:
+def seat_tally(setup: Setup, counted: Sequence[ScoredHand], seat: int) -> Tally:
     """A player's own bids and tricks count only in hands where they were recorded apart."""
     side = setup.table.side_of(seat)
-    tally = _with_side(setup, rows, side)
-    for row in rows:
-        bid, taken = row.deal.bids.get(Who(side, seat)), row.deal.tricks.get(Who(side, seat))
-        _add_nils(tally, row, side, seat // setup.table.sides)
+    tally = _with_side(setup, counted, side)
+    for played in counted:
+        bid, taken = played.deal.bids.get(Who(side, seat)), played.deal.tricks.get(Who(side, seat))
+        _add_nils(tally, played, side, seat // setup.table.sides)
         if taken is not None:
             tally.update(counts=1, taken=taken)
         if taken is not None and bid is not None and bid.is_nil(setup.rules):
@@ -73,21 +73,23 @@ def seat_tally(setup: Setup, rows: Sequence[Row], seat: int) -> Tally:
     return +tally
 
 
-def comeback(setup: Setup, sheet: Sheet, side: int) -> int:
+def comeback(setup: Setup, sheet: ScoreSheet, side: int) -> int:
     """The furthest that the winner was ever behind."""
     if sheet.winner != side:
         return 0
-    earlier = [setup.starts, *([score.after for score in row.scores] for row in sheet.rows)][:-1]
+    earlier = [setup.starts, *([score.after for score in played.scores] for played in sheet.hands)][
+        :-1
+    ]
     return max(
         (max(each.score for each in totals) - totals[side].score for totals in earlier), default=0
     )
 
 
-def best_hand(sheet: Sheet, side: int) -> int:
+def best_hand(sheet: ScoreSheet, side: int) -> int:
     """The most that the side won in one hand, at cards: adjustments are left out."""
     won = (
-        sum(line.points for line in row.scores[side].lines if line.kind != "adjustment")
-        for row in sheet.rows
+        sum(line.points for line in played.scores[side].lines if line.kind != "adjustment")
+        for played in sheet.hands
     )
     return max([0, *won])
 
@@ -98,10 +100,10 @@ class Swing(NamedTuple):
     to: int
 
 
-def biggest_swing(sheet: Sheet) -> Swing | None:
+def biggest_swing(sheet: ScoreSheet) -> Swing | None:
     """The first hand with the widest gap between the best and the worst score in it."""
     swings = []
-    for row in sheet.rows:
-        points = [score.points for score in row.scores]
-        swings.append(Swing(row.number, max(points) - min(points), points.index(max(points))))
+    for played in sheet.hands:
+        points = [score.points for score in played.scores]
+        swings.append(Swing(played.number, max(points) - min(points), points.index(max(points))))
     return max(swings, key=lambda swing: swing.points, default=None)

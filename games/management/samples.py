@@ -12,7 +12,7 @@ from games.core.document.from_game import game_fields
 from games.core.document.schema import Document
 from games.core.entry.prompts import enter, open_slots
 from games.core.game import Game, Setup
-from games.core.replay import Sheet, replay
+from games.core.replay import ScoreSheet, replay
 from games.core.rules import PRESETS
 from games.core.table import TABLES, TWO_PAIRS
 from games.models import Group
@@ -81,7 +81,7 @@ def _play(setup: Setup, names: list[str], chance: Random) -> Game:
     return game
 
 
-def _hand(setup: Setup, deal: Deal, sheet: Sheet, names: list[str], chance: Random) -> Deal:
+def _hand(setup: Setup, deal: Deal, sheet: ScoreSheet, names: list[str], chance: Random) -> Deal:
     """Each seat is dealt a strength, bids by it, and takes most of its tricks by it."""
     table, rules = setup.table, setup.rules
     strengths = [chance.gammavariate(5, _PLAYERS[name][0]) for name in names]
@@ -102,7 +102,7 @@ def _hand(setup: Setup, deal: Deal, sheet: Sheet, names: list[str], chance: Rand
         if slot.asks == "took":
             return str(sum(taken[each] for each in seats))
         if seat in nils:
-            desperate = behind_leader(sheet.standings, side) >= 200 and chance.random() < 0.3
+            desperate = behind_leader(sheet.running_scores, side) >= 200 and chance.random() < 0.3
             return "blind nil" if desperate else "nil"
         return str(min(setup.tricks, max(rules.board, sum(bids[each] for each in seats))))
 

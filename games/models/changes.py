@@ -17,7 +17,7 @@ class Change(models.Model):
         UNDO = "undo"
         REDO = "redo"
 
-    class Standing(models.TextChoices):
+    class UndoState(models.TextChoices):
         STANDS = "stands"
         UNDONE = "undone", "Undone, and can be redone"
         PAST = "past", "Neither to undo nor to redo"
@@ -28,7 +28,7 @@ class Change(models.Model):
     phone = models.CharField(max_length=16, blank=True)
     at = models.DateTimeField(default=timezone.now)
     kind = models.CharField(max_length=10, choices=Kind)
-    standing = models.CharField(max_length=6, choices=Standing)
+    undo_state = models.CharField(max_length=6, choices=UndoState, db_column="standing")
     label = models.TextField()
     before = models.JSONField(default=dict)
     after = models.JSONField(default=dict)

@@ -42,7 +42,7 @@ class Match(models.Model):
     uid = models.CharField(max_length=64, default=new_key)
     # A match and its rematches are games 1, 2, 3… of one series.
     series = models.CharField(max_length=64, default=new_key)
-    game = models.PositiveIntegerField(default=1)
+    game_number = models.PositiveIntegerField(default=1, db_column="game")
     played_at = models.DateTimeField(default=timezone.now)
     # The evening that it belongs to, which may have run past midnight.
     night = models.DateField()
@@ -85,7 +85,7 @@ class Match(models.Model):
             models.Index(fields=["group", "night", "played_at", "id"]),
             models.Index(fields=["group", "rules_name"]),
             models.Index(fields=["group", "uid"]),
-            models.Index(fields=["group", "series", "game"]),
+            models.Index(fields=["group", "series", "game_number"]),
         ]
         constraints = [
             # An import that was undone must not keep its file from being imported again.
@@ -93,7 +93,9 @@ class Match(models.Model):
                 fields=["group", "uid"], condition=Q(staged=False), name="one_match_a_uid"
             ),
             models.UniqueConstraint(
-                fields=["group", "series", "game"], condition=Q(staged=False), name="one_rematch"
+                fields=["group", "series", "game_number"],
+                condition=Q(staged=False),
+                name="one_rematch",
             ),
             models.CheckConstraint(condition=Q(table__in=list(TABLES)), name="match_has_a_table"),
             models.CheckConstraint(

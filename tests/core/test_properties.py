@@ -15,7 +15,7 @@ def test_lines_add_up_to_points_and_points_to_totals(written):
     game = read(written)
     sheet = replay(game)
     for side, start in enumerate(game.setup.starts):
-        scores = [row.scores[side] for row in sheet.rows]
+        scores = [row.scores[side] for row in sheet.hands]
         assert all(sum(line.points for line in score.lines) == score.points for score in scores)
         assert sheet.totals[side] == start.score + sum(score.points for score in scores)
 
@@ -25,13 +25,13 @@ def test_no_bag_is_lost(written):
     game = read(written)
     sheet = replay(game)
     for side, start in enumerate(game.setup.starts):
-        scores = [row.scores[side] for row in sheet.rows]
+        scores = [row.scores[side] for row in sheet.hands]
         paid = sum(
             line.number for score in scores for line in score.lines if line.kind == "bag penalty"
         )
         assert (
             start.bags + sum(score.new_bags for score in scores)
-            == paid + sheet.standings[side].bags
+            == paid + sheet.running_scores[side].bags
         )
 
 
@@ -59,21 +59,21 @@ def test_swapping_sides_swaps_results(written):
     ]
     one = replay(read(written))
     other = replay(read(written | {"sides": written["sides"][::-1], "hands": hands}))
-    assert other.standings == one.standings[::-1]
+    assert other.running_scores == one.running_scores[::-1]
     assert other.winner == (None if one.winner is None else last - one.winner)
 
 
 @given(documents())
 def test_picking_up_from_paper_midway_changes_nothing(written):
     whole = replay(read(written))
-    if len(whole.rows) < 2:
+    if len(whole.hands) < 2:
         return
-    starts = [score.after._asdict() for score in whole.rows[0].scores]
+    starts = [score.after._asdict() for score in whole.hands[0].scores]
     sides = [side | {"start": start} for side, start in zip(written["sides"], starts, strict=True)]
     rest = replay(
         read(written | {"sides": sides, "hands": written["hands"][1:], "hands_before": 1})
     )
-    assert (rest.standings, rest.result) == (whole.standings, whole.result)
+    assert (rest.running_scores, rest.result) == (whole.running_scores, whole.result)
 
 
 @given(documents(most_hands=0), st.lists(st.integers(0, 17)))

@@ -29,7 +29,7 @@ FIRST_SET = ([7, 6], [6, 7])
 )
 def test_how_a_match_ends(hands, fields, winner, why):
     played = sheet(*hands, **fields)
-    assert (played.result.winner, played.result.why, len(played.rows)) == (winner, why, len(hands))
+    assert (played.result.winner, played.result.why, len(played.hands)) == (winner, why, len(hands))
 
 
 @pytest.mark.parametrize(

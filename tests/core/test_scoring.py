@@ -6,7 +6,7 @@ NIL_AND_FOUR = ([["nil", 4], 6], [[2, 3], 8])
 
 
 def first_side(hand, **rules):
-    score = sheet(hand, **rules).rows[0].scores[0]
+    score = sheet(hand, **rules).hands[0].scores[0]
     return score.points, score.after.bags
 
 
@@ -54,7 +54,7 @@ def test_one_hand(hand, rules, points, bags):
 
 
 def test_a_score_is_itemised():
-    score = sheet(([["nil", 4], 6], [[1, 6], 6]), starts=[{"bags": 8}]).rows[0].scores[0]
+    score = sheet(([["nil", 4], 6], [[1, 6], 6]), starts=[{"bags": 8}]).hands[0].scores[0]
     assert [(line.kind, line.points) for line in score.lines] == [
         ("made", 40),
         ("nil failed", -100),
@@ -65,7 +65,7 @@ def test_a_score_is_itemised():
 
 
 def test_a_failed_nil_alone_is_not_a_set():
-    assert sheet(([["nil", 4], 6], [[1, 4], 8])).standings[0].sets == 0
+    assert sheet(([["nil", 4], 6], [[1, 4], 8])).running_scores[0].sets == 0
 
 
 @pytest.mark.parametrize(
@@ -86,4 +86,4 @@ def test_a_failed_nil_alone_is_not_a_set():
     ],
 )
 def test_irregular_hands_are_marked(hand, rules, reasons):
-    assert [reason for _, reason in sheet(hand, **rules).rows[0].irregular] == reasons
+    assert [reason for _, reason in sheet(hand, **rules).hands[0].irregular] == reasons

@@ -4,17 +4,17 @@ import openpyxl
 
 from games.core.replay import replay
 from games.services.transfer import exports, imports
-from games.services.transfer.options import Options
+from games.services.transfer.options import ImportOptions
 from games.services.transfer.reading import read
 
 
 def outcomes(data, **options):
     """Each match read: its date, sides, totals and winner."""
-    reading = read(data.encode() if isinstance(data, str) else data, Options(**options))
+    reading = read(data.encode() if isinstance(data, str) else data, ImportOptions(**options))
     assert (reading.refusal, reading.problems) == ("", [])
     sheets = [(each, replay(each.to_game())) for each in reading.documents]
     return [
-        (str(each.date), each.voice.sides, sheet.totals, sheet.winner) for each, sheet in sheets
+        (str(each.date), each.wording.sides, sheet.totals, sheet.winner) for each, sheet in sheets
     ]
 
 
@@ -31,7 +31,7 @@ def workbook(**sheets):
 
 def previewed(group, data, **options):
     source = imports.draft(group, "scores", data.encode() if isinstance(data, str) else data)
-    imports.preview(source, Options(**options))
+    imports.preview(source, ImportOptions(**options))
     return source
 
 

@@ -11,7 +11,7 @@ from games.models import Group, Link, Match, Role
 from games.services.groups import groups, rulesets
 from games.services.play import matches
 from games.services.transfer import imports
-from games.services.transfer.options import Options
+from games.services.transfer.options import ImportOptions
 from scorekeeper.logs import Formatter
 from tests.support.forms import form_on
 from tests.support.table import Table, holder, text_of
@@ -117,7 +117,7 @@ def addresses(resolver=None, needs=()):
 def children(group, table):
     """A row of the group's for each address that names one."""
     source = imports.draft(group, "Secret.csv", b"Date,A,B,A,B\n2024-01-01,Secret,Bo,5,3")
-    imports.preview(source, Options())
+    imports.preview(source, ImportOptions())
     return {
         **dict.fromkeys(("import", "import_step"), source.pk),
         **dict.fromkeys(("cancel_import", "undo_import", "restore_import"), source.pk),

@@ -210,8 +210,8 @@ def stored():
         ]
         for model in models
     }
-    to_undo = Change.objects.exclude(standing="past").order_by("pk")
-    return tables | {"undo": list(to_undo.values_list("label", "standing"))}
+    to_undo = Change.objects.exclude(undo_state="past").order_by("pk")
+    return tables | {"undo": list(to_undo.values_list("label", "undo_state"))}
 
 
 @pytest.fixture

@@ -198,9 +198,9 @@ class TwoPhones(RuleBasedStateMachine):
         live = self.group.matches.filter(staged=False)
         before = {match.pk: entered(match) for match in live}
         latest = Change.objects.order_by("pk").values_list("pk", flat=True).last() or 0
-        undone = list(Change.objects.filter(standing="undone").values_list("pk", flat=True))
+        undone = list(Change.objects.filter(undo_state="undone").values_list("pk", flat=True))
         yield
-        for change in Change.objects.filter(pk__gt=latest, standing="stands"):
+        for change in Change.objects.filter(pk__gt=latest, undo_state="stands"):
             self.before_change[change.pk] = before[change.match_id], self.merges()
             after = entered(match := change.match)
             with taken_back():
@@ -208,7 +208,7 @@ class TwoPhones(RuleBasedStateMachine):
                 assert entered(live.get(pk=match.pk)) == before[match.pk]
                 changes.redo(match, someone(), change.request)
                 assert entered(live.get(pk=match.pk)) == after
-        for change in Change.objects.filter(standing="undone").exclude(pk__in=undone):
+        for change in Change.objects.filter(undo_state="undone").exclude(pk__in=undone):
             (game, lineup), merges = self.before_change[change.pk]
             now = entered(change.match)
             assert now[0] == game

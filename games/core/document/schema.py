@@ -23,9 +23,9 @@ from games.core.game import Ending, EndingKind, Game, Setup, TricksBy
 from games.core.hands import Adjustment, Bid
 from games.core.names import NAME_LENGTH, NOTE_LENGTH, tidy
 from games.core.rules import MOST_HANDS, MOST_POINTS, PRESETS, Rules
-from games.core.scoring import Standing
+from games.core.scoring import RunningScore
 from games.core.table import TABLES, Table, table_for
-from games.core.text.wording import Voice
+from games.core.text.wording import Wording
 
 MOST_TOTAL = 1_000_000
 YEARS = range(1930, 2200)
@@ -178,8 +178,8 @@ class Document(_Part):
         return part.name if not part.players or side in self.named_teams else None
 
     @property
-    def voice(self) -> Voice:
-        return Voice.of(self.table, self.players, [side.name or "" for side in self.sides])
+    def wording(self) -> Wording:
+        return Wording.of(self.table, self.players, [side.name or "" for side in self.sides])
 
     @property
     def setup(self) -> Setup:
@@ -188,7 +188,7 @@ class Document(_Part):
             self.rules,
             table.code,
             tuple(range(table.seats) if self.seating is None else self.seating),
-            tuple(Standing(**side.start.model_dump()) for side in self.sides),
+            tuple(RunningScore(**side.start.model_dump()) for side in self.sides),
             self.first_dealer,
             self.tricks_by,
             self.hands_before,

@@ -18,7 +18,7 @@ from games.core.table import Table, left_of
 When = Literal["together", "apart", "nil"]
 
 
-class Step(NamedTuple):
+class Prompt(NamedTuple):
     """A slot is asked when its side gives one number `together`, or its partners give theirs
     `apart`, or (for a count) when its player bid `nil`."""
 
@@ -27,18 +27,18 @@ class Step(NamedTuple):
 
 
 @cache
-def steps(table: Table, seating: tuple[int, ...], dealer: int) -> tuple[Step, ...]:
+def asking_order(table: Table, seating: tuple[int, ...], dealer: int) -> tuple[Prompt, ...]:
     """Every slot that a deal could need, in asking order."""
     seats = [Who(table.side_of(seat), seat) for seat in left_of(seating, dealer)]
-    order: list[Step] = []
+    order: list[Prompt] = []
     for who in seats:
-        order += [Step(Slot("bid", Who(who.side)), "together"), Step(Slot("bid", who), "apart")]
+        order += [Prompt(Slot("bid", Who(who.side)), "together"), Prompt(Slot("bid", who), "apart")]
     # Nils come first: with them known, each later key can show what it would score.
-    order += [Step(Slot("took", who), "nil") for who in seats if not table.solo]
+    order += [Prompt(Slot("took", who), "nil") for who in seats if not table.solo]
     # Teams are always counted in the same order, so that the scorer's thumb learns it.
     for side in [who.side for who in seats] if table.solo else range(table.sides):
-        order.append(Step(Slot("took", Who(side)), "together"))
-        order += [Step(Slot("took", who), "apart") for who in sorted(seats) if who.side == side]
+        order.append(Prompt(Slot("took", Who(side)), "together"))
+        order += [Prompt(Slot("took", who), "apart") for who in sorted(seats) if who.side == side]
     return tuple(dict.fromkeys(order))
 
 
@@ -57,7 +57,7 @@ def slots(setup: Setup, deal: Deal) -> list[Slot]:
     has_bids = not setup.bids_itself(deal)
     asked = (
         slot
-        for slot, when in steps(table, setup.seating, deal.dealer)
+        for slot, when in asking_order(table, setup.seating, deal.dealer)
         if (
             slot.who in nils
             if when == "nil"

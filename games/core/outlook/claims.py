@@ -12,11 +12,11 @@ from games.core.checks import behind_leader, irregularities
 from games.core.deals import Deal, Slot, Who
 from games.core.entry.prompts import open_slots, possible_counts, with_bid
 from games.core.game import Setup
-from games.core.hands import BLIND_NIL, Bid, Play
-from games.core.outlook.possible_scores import Outcomes
+from games.core.hands import BLIND_NIL, Bid, SideHand
+from games.core.outlook.possible_scores import PossibleScores
 from games.core.replay import why_due, why_out
-from games.core.scoring import Score, Standing, score_side
-from games.core.text.wording import Voice
+from games.core.scoring import RunningScore, Score, score_side
+from games.core.text.wording import Wording
 
 ClaimKind = Literal[
     "bid wins",
@@ -61,22 +61,24 @@ class Outlook(NamedTuple):
     previews: dict[int, Preview]
 
 
-def _score(setup: Setup, standing: Standing, play: Play) -> Score:
-    return score_side(setup.rules, setup.tricks, standing, play)
+def _score(setup: Setup, running: RunningScore, play: SideHand) -> Score:
+    return score_side(setup.rules, setup.tricks, running, play)
 
 
-def outlook(setup: Setup, standings: Sequence[Standing], deal: Deal, slot: Slot) -> Outlook:
+def outlook(
+    setup: Setup, running_scores: Sequence[RunningScore], deal: Deal, slot: Slot
+) -> Outlook:
     """For the side that is being asked. The claims come most pressing first."""
     if slot.asks == "bid":
-        return Outlook(tuple(_bidding_claims(setup, standings, deal, slot.who)), {})
+        return Outlook(tuple(_bidding_claims(setup, running_scores, deal, slot.who)), {})
     others = {who: count for who, count in deal.tricks.items() if who != slot.who}
-    hand = Outcomes(setup, standings, replace(deal, tricks=others))
-    sure = hand.sure_winner(hand.all_options()) if (can_end := hand.can_end()) else None
+    hand = PossibleScores(setup, running_scores, replace(deal, tricks=others))
+    sure = hand.sure_winner(hand.all_by_count()) if (can_end := hand.can_end()) else None
     # Only while the match hangs on this hand need each count be tried for a winner.
     is_open = can_end and sure is None
 
     def winner(count: int) -> int | None:
-        return hand.sure_winner(hand.all_options(slot.who, count)) if is_open else sure
+        return hand.sure_winner(hand.all_by_count(slot.who, count)) if is_open else sure
 
     previews = {
         count: _preview(hand, slot.who, count, winner(count))
@@ -85,11 +87,11 @@ def outlook(setup: Setup, standings: Sequence[Standing], deal: Deal, slot: Slot)
     return Outlook(tuple(_playing_claims(hand, slot.who.side, previews, is_open)), previews)
 
 
-def _preview(hand: Outcomes, who: Who, count: int, winner: int | None) -> Preview:
+def _preview(hand: PossibleScores, who: Who, count: int, winner: int | None) -> Preview:
     elsewhere = [each for each in hand.counted if each.side != who.side]
     most = hand.setup.tricks - sum(hand.deal.tricks.get(each, 0) for each in elsewhere)
     least = most if all(each in hand.deal.tricks for each in elsewhere) else 0
-    own = hand.options(who.side, who, count)
+    own = hand.by_count(who.side, who, count)
     scores = [score for total in own if least <= total <= most for score in own[total]]
     points = {score.points for score in scores}
     partner = None if who.seat is None else who.seat // hand.setup.table.sides
@@ -105,17 +107,19 @@ def _preview(hand: Outcomes, who: Who, count: int, winner: int | None) -> Previe
 
 
 def _playing_claims(
-    hand: Outcomes, side: int, previews: dict[int, Preview], is_open: bool
+    hand: PossibleScores, side: int, previews: dict[int, Preview], is_open: bool
 ) -> Iterator[Claim]:
     if winning := tuple(count for count, preview in previews.items() if preview.wins):
         yield Claim("counts win", side, winning)
     if is_open:
         yield from _must_be_set(hand, side)
-    rules, own = hand.setup.rules, hand.options(side).values()
+    rules, own = hand.setup.rules, hand.by_count(side).values()
     if any(why_out(rules, hand.number, found[0]) == "first hand" for found in own):
         yield Claim("too few is out", side, (rules.first_hand_minimum,))
     warnings = (
-        [*_warnings(hand.setup, hand.standings, hand.deal, side)] if hand.plays[side].bids else []
+        [*_warnings(hand.setup, hand.running_scores, hand.deal, side)]
+        if hand.plays[side].bids
+        else []
     )
     yield from warnings
     costly = [(count, preview.penalty) for count, preview in previews.items() if preview.penalty]
@@ -123,48 +127,52 @@ def _playing_claims(
         yield Claim("count costs", side, costly[0])
 
 
-def _must_be_set(hand: Outcomes, asked: int) -> Iterator[Claim]:
+def _must_be_set(hand: PossibleScores, asked: int) -> Iterator[Claim]:
     """Another side wins whenever it makes its contract, in a match that is still open."""
-    options = hand.all_options()
+    by_count = hand.all_by_count()
     for side in hand.sides:
         if side == asked:
             continue
         made = {
             total: kept
-            for total, found in options[side].items()
+            for total, found in by_count[side].items()
             if (kept := [score for score in found if not score.was_set])
         }
-        if_made = [made if other == side else options[other] for other in hand.sides]
+        if_made = [made if other == side else by_count[other] for other in hand.sides]
         if hand.sure_winner(if_made) == side:
             yield Claim("set them", side)
 
 
 def _warnings(
-    setup: Setup, standings: Sequence[Standing], deal: Deal, side: int
+    setup: Setup, running_scores: Sequence[RunningScore], deal: Deal, side: int
 ) -> Iterator[Claim]:
     """What the side's standing means for any contract: tried on a bid of one."""
-    standing = standings[side]
-    one_set = _score(setup, standing, Play((Bid(1),), (0,)))
+    running = running_scores[side]
+    one_set = _score(setup, running, SideHand((Bid(1),), (0,)))
     # Only the count of sets is on trial, so the try is given a score that is above any floor.
     one_set = one_set._replace(after=one_set.after._replace(score=1))
     if why_out(setup.rules, setup.number(deal), one_set) in ("sets", "sets in a row"):
         yield Claim("set is out", side)
-    one_bag = _score(setup, standing, Play((Bid(1),), (2,)))
+    one_bag = _score(setup, running, SideHand((Bid(1),), (2,)))
     for line in one_bag.lines:
         if line.kind == "bag penalty" and line.points:
             yield Claim("bag costs", side, (-line.points,))
 
 
 def _bidding_claims(
-    setup: Setup, standings: Sequence[Standing], deal: Deal, who: Who
+    setup: Setup, running_scores: Sequence[RunningScore], deal: Deal, who: Who
 ) -> Iterator[Claim]:
     # Once counts are in, the cards have been played: a bid is being corrected, not chosen.
     is_choosing = not deal.tricks
-    if is_choosing and (claim := _smallest_winning_bid(setup, standings, deal, who)):
+    if is_choosing and (claim := _smallest_winning_bid(setup, running_scores, deal, who)):
         yield claim
-    yield from _warnings(setup, standings, deal, who.side)
+    yield from _warnings(setup, running_scores, deal, who.side)
     # Where anyone may always go blind, saying so is noise.
-    if is_choosing and setup.rules.blind_deficit and _may_go_blind(setup, standings, deal, who):
+    if (
+        is_choosing
+        and setup.rules.blind_deficit
+        and _may_go_blind(setup, running_scores, deal, who)
+    ):
         yield Claim("may go blind", who.side)
 
 
@@ -172,26 +180,30 @@ def _yet_to_bid(setup: Setup, deal: Deal) -> list[Who]:
     return [slot.who for slot in open_slots(setup, deal) if slot.asks == "bid"]
 
 
-def _can_be_regular(setup: Setup, standings: Sequence[Standing], deal: Deal, side: int) -> bool:
+def _can_be_regular(
+    setup: Setup, running_scores: Sequence[RunningScore], deal: Deal, side: int
+) -> bool:
     """Whether the side's bids and the table's total can keep the rules, once all bids are in."""
     # Every rule that depends on a later bid is a minimum, so the highest bids are the best hope.
     for who in _yet_to_bid(setup, deal):
         deal = with_bid(deal, who, Bid(setup.tricks))
-    found = irregularities(setup.rules, standings, setup.hand(deal))
+    found = irregularities(setup.rules, running_scores, setup.hand(deal))
     return not any(each.side in (side, None) for each in found)
 
 
-def _may_go_blind(setup: Setup, standings: Sequence[Standing], deal: Deal, who: Who) -> bool:
+def _may_go_blind(
+    setup: Setup, running_scores: Sequence[RunningScore], deal: Deal, who: Who
+) -> bool:
     rules, side = setup.rules, who.side
     # The usual answer, which spares trying every blind bid.
-    if behind_leader(standings, side) < rules.blind_deficit:
+    if behind_leader(running_scores, side) < rules.blind_deficit:
         return False
     bids = []
     if rules.blind_nil:
         bids.append((setup.partners(side)[0] if who.seat is None else who, BLIND_NIL))
     if least := rules.blind_bid_minimum:
         bids += [(setup.whole(side), Bid(n, "blind")) for n in range(least, setup.tricks + 1)]
-    return any(_can_be_regular(setup, standings, with_bid(deal, *bid), side) for bid in bids)
+    return any(_can_be_regular(setup, running_scores, with_bid(deal, *bid), side) for bid in bids)
 
 
 class _Made(NamedTuple):
@@ -203,7 +215,7 @@ class _Made(NamedTuple):
 
 
 def _smallest_winning_bid(
-    setup: Setup, standings: Sequence[Standing], deal: Deal, who: Who
+    setup: Setup, running_scores: Sequence[RunningScore], deal: Deal, who: Who
 ) -> Claim | None:
     """The least regular number that wins if the side takes exactly its contract.
 
@@ -212,10 +224,10 @@ def _smallest_winning_bid(
     side = who.side
     waiting = _yet_to_bid(setup, with_bid(deal, who, Bid(1)))
     partners = [other for other in waiting if other.side == side]
-    made = list(_made_exactly(setup, standings, deal, who, partners))
-    if not waiting and (winning := _first_to_win(setup, standings, side, made)):
+    made = list(_made_exactly(setup, running_scores, deal, who, partners))
+    if not waiting and (winning := _first_to_win(setup, running_scores, side, made)):
         return Claim("bid wins", side, (winning.number,))
-    if standings[side].score >= (setup.rules.target or 0):
+    if running_scores[side].score >= (setup.rules.target or 0):
         return None
     for each in made:
         if why_due(setup.rules, setup.number(deal), each.score) == "target":
@@ -226,7 +238,11 @@ def _smallest_winning_bid(
 
 
 def _made_exactly(
-    setup: Setup, standings: Sequence[Standing], deal: Deal, who: Who, partners: Sequence[Who]
+    setup: Setup,
+    running_scores: Sequence[RunningScore],
+    deal: Deal,
+    who: Who,
+    partners: Sequence[Who],
 ) -> Iterator[_Made]:
     """Each number worth advising, from the lowest. `partners` have yet to bid."""
     rules, side = setup.rules, who.side
@@ -240,49 +256,49 @@ def _made_exactly(
         # A nil's result does not follow from the contract's, so nothing can be promised beside one.
         if any(bid.is_nil(rules) for bid in play.bids) or not 0 < play.contract <= setup.tricks:
             continue
-        score = _score(setup, standings[side], play._replace(tricks=(play.contract,)))
+        score = _score(setup, running_scores[side], play._replace(tricks=(play.contract,)))
         # Where a Boston always wins, it would be the answer in every hand, and so tells nothing.
         if score.was_set or why_due(rules, setup.number(deal), score) == "boston":
             continue
-        if _can_be_regular(setup, standings, tried, side):
+        if _can_be_regular(setup, running_scores, tried, side):
             yield _Made(number, tried, score)
 
 
 def _first_to_win(
-    setup: Setup, standings: Sequence[Standing], side: int, made: Sequence[_Made]
+    setup: Setup, running_scores: Sequence[RunningScore], side: int, made: Sequence[_Made]
 ) -> _Made | None:
     """The first that wins the match however the other sides share the remaining tricks."""
     if not made:
         return None
     # The other sides' options do not depend on this side's bid, so they are scored once.
-    hand = Outcomes(setup, standings, made[0].deal)
+    hand = PossibleScores(setup, running_scores, made[0].deal)
     others_can_end = hand.can_end(apart_from=side)
 
     def wins(score: Score) -> bool:
         if not (others_can_end or why_due(setup.rules, hand.number, score)):
             return False
         own = {score.taken: [score]}
-        options = [own if each == side else hand.options(each) for each in hand.sides]
-        return hand.sure_winner(options) == side
+        by_count = [own if each == side else hand.by_count(each) for each in hand.sides]
+        return hand.sure_winner(by_count) == side
 
     return next((each for each in made if wins(each.score)), None)
 
 
-def say(claim: Claim, setup: Setup, voice: Voice, most: int) -> str:
+def say(claim: Claim, setup: Setup, wording: Wording, most: int) -> str:
     """`most` is the highest key on offer."""
     first, second, *_ = (*claim.numbers, 0, 0)
     target = setup.rules.target
-    clean = f"make it with no {voice.words.bag}s"
+    clean = f"make it with no {wording.words.bag}s"
     if claim.kind == "counts win":
         return f"{_span(claim.numbers, most)} wins"
     return {
         "bid wins": f"bid {first} and {clean} to win",
         "bid reaches": f"bid {first} and {clean} to reach {target}",
         "team bid reaches": f"bid {first} together and {clean} to reach {target}",
-        "count costs": f"taking {first} costs {second} in {voice.words.bag}s",
+        "count costs": f"taking {first} costs {second} in {wording.words.bag}s",
         "too few is out": f"a side under {first} is out",
-        "set them": f"set {voice.sides[claim.side]} or they win",
-        "bag costs": f"one more {voice.words.bag} costs {first}",
+        "set them": f"set {wording.sides[claim.side]} or they win",
+        "bag costs": f"one more {wording.words.bag} costs {first}",
         "set is out": "one more set and you are out",
         "may go blind": "you may go blind",
     }[claim.kind]

@@ -7,10 +7,10 @@ from games.core.deals import Deal, Who
 from games.core.entry.prompts import slots
 from games.core.game import Setup
 from games.core.replay import decide, why_due
-from games.core.scoring import Score, Standing, score_side
+from games.core.scoring import RunningScore, Score, score_side
 
 # One side's possible scores, by the total that it takes.
-Options = dict[int, list[Score]]
+ScoresByCount = dict[int, list[Score]]
 
 
 def _shares(total: int, among: int) -> Iterator[tuple[int, ...]]:
@@ -24,21 +24,21 @@ def _shares(total: int, among: int) -> Iterator[tuple[int, ...]]:
             yield (first, *rest)
 
 
-class Outcomes:
+class PossibleScores:
     """The ways in which a fully bid deal can still come out.
 
     A side's score depends on its own counts alone, so each is scored once and then combined. That
     keeps six solo players, with 1,287 outcomes, within a tap's time.
     """
 
-    def __init__(self, setup: Setup, standings: Sequence[Standing], deal: Deal) -> None:
-        self.setup, self.standings, self.deal = setup, standings, deal
+    def __init__(self, setup: Setup, running_scores: Sequence[RunningScore], deal: Deal) -> None:
+        self.setup, self.running_scores, self.deal = setup, running_scores, deal
         self.number = setup.number(deal)
         self.sides = range(setup.table.sides)
         self.plays = setup.hand(deal)
         self.counted = sorted(slot.who for slot in slots(setup, deal) if slot.asks == "took")
         self._duels: dict[tuple[int, int], tuple[bool, Score, Score]] = {}
-        self._options: dict[tuple[int, Who | None, int], Options] = {}
+        self._by_count: dict[tuple[int, Who | None, int], ScoresByCount] = {}
 
     def _scored(self, side: int, who: Who | None, count: int) -> Iterator[tuple[int, list[Score]]]:
         own, play = [each for each in self.counted if each.side == side], self.plays[side]
@@ -56,34 +56,34 @@ class Outcomes:
             yield (
                 so_far + left,
                 [
-                    score_side(self.setup.rules, self.setup.tricks, self.standings[side], each)
+                    score_side(self.setup.rules, self.setup.tricks, self.running_scores[side], each)
                     for each in plays
                 ],
             )
 
-    def options(self, side: int, who: Who | None = None, count: int = 0) -> Options:
+    def by_count(self, side: int, who: Who | None = None, count: int = 0) -> ScoresByCount:
         """The side's possible scores by the total that it takes, given that `who` takes `count`."""
         key = (side, who, count) if who and who.side == side else (side, None, 0)
-        if key not in self._options:
-            self._options[key] = dict(self._scored(*key))
-        return self._options[key]
+        if key not in self._by_count:
+            self._by_count[key] = dict(self._scored(*key))
+        return self._by_count[key]
 
     def can_end(self, apart_from: int | None = None) -> bool:
         return any(
             why_due(self.setup.rules, self.number, score)
             for side in self.sides
             if side != apart_from
-            for found in self.options(side).values()
+            for found in self.by_count(side).values()
             for score in found
         )
 
-    def outcomes(self, options: Sequence[Options]) -> Iterator[tuple[Score, ...]]:
+    def outcomes(self, by_count: Sequence[ScoresByCount]) -> Iterator[tuple[Score, ...]]:
         def fill(side: int, left: int) -> Iterator[tuple[list[Score], ...]]:
-            if side == len(options) - 1:
-                if left in options[side]:
-                    yield (options[side][left],)
+            if side == len(by_count) - 1:
+                if left in by_count[side]:
+                    yield (by_count[side][left],)
                 return
-            for total, found in options[side].items():
+            for total, found in by_count[side].items():
                 if total <= left:
                     for rest in fill(side + 1, left - total):
                         yield (found, *rest)
@@ -91,23 +91,23 @@ class Outcomes:
         for choices in fill(0, self.setup.tricks):
             yield from product(*choices)
 
-    def sure_winner(self, options: Sequence[Options]) -> int | None:
+    def sure_winner(self, by_count: Sequence[ScoresByCount]) -> int | None:
         """The side that wins the match in every one of these outcomes."""
-        first = next(self.outcomes(options), None)
+        first = next(self.outcomes(by_count), None)
         winner = self._winner(first) if first else None
         if winner is None:
             return None
         # Beating each rival alone is winning, and takes far fewer tries than every outcome does.
         doubt = next(
-            (pair for pair in self._pairs(options, winner) if not self._beats(*pair[1:])), None
+            (pair for pair in self._pairs(by_count, winner) if not self._beats(*pair[1:])), None
         )
         if doubt is None:
             return winner
         # An outcome in which it does not win is likeliest to be found where that failed.
         rival, own, theirs = doubt
         narrowed = {winner: {own.taken: [own]}, rival: {theirs.taken: [theirs]}}
-        likeliest = self.outcomes([narrowed.get(side, options[side]) for side in self.sides])
-        tried = chain(islice(likeliest, 1), self.outcomes(options))
+        likeliest = self.outcomes([narrowed.get(side, by_count[side]) for side in self.sides])
+        tried = chain(islice(likeliest, 1), self.outcomes(by_count))
         return winner if all(self._winner(each) == winner for each in tried) else None
 
     def _beats(self, own: Score, rival: Score) -> bool:
@@ -120,15 +120,17 @@ class Outcomes:
         result = decide(self.setup.rules, self.number, scores)
         return result.winner if result else None
 
-    def _pairs(self, options: Sequence[Options], side: int) -> Iterator[tuple[int, Score, Score]]:
+    def _pairs(
+        self, by_count: Sequence[ScoresByCount], side: int
+    ) -> Iterator[tuple[int, Score, Score]]:
         """Each rival, with this side's score and theirs, wherever the totals fit into one hand."""
         for rival in self.sides:
             if rival != side:
                 for (total, own), (other, theirs) in product(
-                    options[side].items(), options[rival].items()
+                    by_count[side].items(), by_count[rival].items()
                 ):
                     if total + other <= self.setup.tricks:
                         yield from product([rival], own, theirs)
 
-    def all_options(self, who: Who | None = None, count: int = 0) -> list[Options]:
-        return [self.options(side, who, count) for side in self.sides]
+    def all_by_count(self, who: Who | None = None, count: int = 0) -> list[ScoresByCount]:
+        return [self.by_count(side, who, count) for side in self.sides]

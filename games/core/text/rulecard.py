@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from games.core.game import Setup
-from games.core.hands import NIL, Bid, Play
+from games.core.hands import NIL, Bid, SideHand
 from games.core.rules import Rules
-from games.core.scoring import Standing, score_side
+from games.core.scoring import RunningScore, score_side
 from games.core.text.wording import Words, count_of, figure, signed
 
 
@@ -181,30 +181,32 @@ def _nil(rules: Rules, setup: Setup) -> Iterator[str]:
         yield "A failed nil is not a set."
 
 
-def outcome(rules: Rules, tricks: int, play: Play, before: Standing = Standing()) -> str:
+def outcome(
+    rules: Rules, tricks: int, play: SideHand, before: RunningScore = RunningScore()
+) -> str:
     score = score_side(rules, tricks, before, play)
     bags = f", with {count_of(score.after.bags, '{bag}')}" if score.after.bags else ""
     return signed(score.points) + bags
 
 
-FAILED_NIL_EXAMPLE = Play((NIL, Bid(4)), (2, 3))
+FAILED_NIL_EXAMPLE = SideHand((NIL, Bid(4)), (2, 3))
 
 
 def _examples(rules: Rules, setup: Setup) -> Iterator[str]:
     tricks = setup.tricks
     bid = max(1, min(max(4, rules.board, rules.player_minimum), tricks - 2))
     over = min(bid + 2, tricks)
-    made = Play((Bid(bid),), (over,))
+    made = SideHand((Bid(bid),), (over,))
     yield f"Bid {bid}, take {over}: {outcome(rules, tricks, made)}."
     yield f"Bid {bid}, take {bid - 1}: {outcome(rules, tricks, made._replace(tricks=(bid - 1,)))}."
     if rules.bag_limit is not None and rules.bag_limit > 2 and rules.bag_penalty:
-        full = Standing(bags=rules.bag_limit - 1)
+        full = RunningScore(bags=rules.bag_limit - 1)
         yield (
             f"Holding {full.bags} {{bag}}s, bid {bid} and take {over}: "
             f"{outcome(rules, tricks, made, full)}."
         )
     if rules.nil is not None and tricks >= 5:
         if setup.table.solo:
-            yield f"Bid nil, take 2: {outcome(rules, tricks, Play((NIL,), (2,)))}."
+            yield f"Bid nil, take 2: {outcome(rules, tricks, SideHand((NIL,), (2,)))}."
         else:
             yield f"Bid nil and 4, take 2 and 3: {outcome(rules, tricks, FAILED_NIL_EXAMPLE)}."

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from games.core.deals import Slot, Who
 from games.core.game import Setup
-from games.core.hands import Bid, Play
-from games.core.replay import Out, Result, Sheet, is_won_on_paper
+from games.core.hands import Bid, SideHand
+from games.core.replay import Out, Result, ScoreSheet, is_won_on_paper
 from games.core.scoring import Line
 from games.core.table import Table
 
@@ -45,7 +45,7 @@ class Words(NamedTuple):
         )
 
 
-class Voice(NamedTuple):
+class Wording(NamedTuple):
     table: Table
     seats: tuple[str, ...]
     sides: tuple[str, ...]
@@ -58,7 +58,7 @@ class Voice(NamedTuple):
         players: Sequence[str | None],
         team_names: Sequence[str] = (),
         words: Words = Words(),
-    ) -> "Voice":
+    ) -> "Wording":
         seats = tuple(name or guest_name(table, seat) for seat, name in enumerate(players))
         sides = tuple(
             name or " & ".join(seats[seat] for seat in table.seats_of(side))
@@ -66,7 +66,7 @@ class Voice(NamedTuple):
         )
         return cls(table, seats, sides, words)
 
-    def brief(self) -> "Voice":
+    def brief(self) -> "Wording":
         """For the keypad, where a long name would push "bids" or "deals" out of sight."""
         short = [
             name if len(name) <= _BRIEF else f"{name[: _BRIEF - 2].rstrip()}…"
@@ -76,11 +76,11 @@ class Voice(NamedTuple):
             cut if short.count(cut) == 1 else name
             for cut, name in zip(short, self.seats, strict=True)
         ]
-        unnamed = Voice.of(self.table, self.seats).sides
+        unnamed = Wording.of(self.table, self.seats).sides
         teams = [
             "" if name == plain else name for name, plain in zip(self.sides, unnamed, strict=True)
         ]
-        return Voice.of(self.table, seats, teams, self.words)
+        return Wording.of(self.table, seats, teams, self.words)
 
     def name(self, who: Who) -> str:
         return self.sides[who.side] if who.seat is None else self.seats[who.seat]
@@ -99,7 +99,7 @@ class Voice(NamedTuple):
     def entry(self, slot: Slot, value: str) -> str:
         return f"{self.name(slot.who)} {slot.asks} {value}"
 
-    def line(self, line: Line, side: int, play: Play) -> str:
+    def line(self, line: Line, side: int, play: SideHand) -> str:
         number = line.number
         if line.kind in ("nil made", "nil failed", "nil reneged"):
             nil = "blind nil" if play.bids[line.partner].is_blind else "nil"
@@ -129,18 +129,18 @@ class Voice(NamedTuple):
             return self.verb(result.winner, "win")
         return "Abandoned" if result.why == "abandoned" else "A tie"
 
-    def reason(self, setup: Setup, sheet: Sheet) -> str:
+    def reason(self, setup: Setup, sheet: ScoreSheet) -> str:
         """Why a finished match ended as it did."""
         if (result := sheet.result) is None:
             return ""
-        hands = count_of(setup.hands_before + len(sheet.rows), "hand")
+        hands = count_of(setup.hands_before + len(sheet.hands), "hand")
         if result.why == "out":
             return " ".join(
                 f"{self.verb(side, 'are')} out: {self._out(setup, why)}."
                 for side, why in enumerate(result.out)
                 if why
             )
-        if result.why == "ended" and not sheet.rows and is_won_on_paper(setup):
+        if result.why == "ended" and not sheet.hands and is_won_on_paper(setup):
             return f"Already won on paper, in {hands}."
         target = setup.rules.target
         past_target = sum(target is not None and total >= target for total in sheet.totals)

@@ -16,7 +16,7 @@ from games.management.base import (
 from games.models import Group, Import, Role
 from games.services.groups import groups, rulesets
 from games.services.transfer import files, imports
-from games.services.transfer.options import CHOICES, Options, Remark
+from games.services.transfer.options import CHOICES, ImportOptions, Remark
 from games.services.transfer.reading import Reading, read
 from games.services.transfer.sheets.columns import ROLES
 
@@ -114,7 +114,7 @@ class Command(DatabaseCommand):
             self.stderr.write(line)
 
 
-def _options(group: Group | None, given: dict[str, Any]) -> Options:
+def _options(group: Group | None, given: dict[str, Any]) -> ImportOptions:
     offered = rulesets.choices(group, None)[0]
     choice = next(
         (each for each in offered if each.title.casefold() == given["rules"].casefold()), None
@@ -123,7 +123,7 @@ def _options(group: Group | None, given: dict[str, Any]) -> Options:
         raise CommandError(f"--rules takes one of: {', '.join(each.title for each in offered)}.")
     if given["target"] is not None and not 1 <= given["target"] <= MOST_POINTS:
         raise CommandError(f"--target takes a number from 1 to {MOST_POINTS:,}.")
-    return Options(
+    return ImportOptions(
         **{
             name: given[name]
             for name in ("dates", "sides", "partners", "sheet", "target", "skip_problems")

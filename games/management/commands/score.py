@@ -8,8 +8,8 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from games.core.document.schema import Document, split_documents
 from games.core.errors import Impossible
 from games.core.game import Game
-from games.core.replay import Sheet, replay
-from games.core.text.wording import Voice, count_of, figure, signed
+from games.core.replay import ScoreSheet, replay
+from games.core.text.wording import Wording, count_of, figure, signed
 from games.management.base import read_bytes
 from games.services.transfer.files import decode
 
@@ -38,7 +38,7 @@ class Command(BaseCommand):
                 said = (
                     _as_json(sheet)
                     if as_json
-                    else "\n".join(_for_people(game, sheet, document.voice))
+                    else "\n".join(_for_people(game, sheet, document.wording))
                 )
             self.stdout.write(said)
         if refused:
@@ -52,35 +52,37 @@ def _read(file: str) -> str:
         raise CommandError(str(cause)) from None
 
 
-def _as_json(sheet: Sheet) -> str:
+def _as_json(sheet: ScoreSheet) -> str:
     hands = [
         {
-            "points": [score.points for score in row.scores],
-            "totals": [score.after.score for score in row.scores],
-            "bags": [score.after.bags for score in row.scores],
-            "irregular": bool(row.irregular),
+            "points": [score.points for score in played.scores],
+            "totals": [score.after.score for score in played.scores],
+            "bags": [score.after.bags for score in played.scores],
+            "irregular": bool(played.irregular),
         }
-        for row in sheet.rows
+        for played in sheet.hands
     ]
     return json.dumps({"hands": hands, "winner": sheet.winner})
 
 
-def _for_people(game: Game, sheet: Sheet, voice: Voice) -> Iterator[str]:
-    yield " v ".join(voice.sides)
-    width = max(map(len, voice.sides))
-    for row in sheet.rows:
-        yield f"Hand {row.number}" + "".join(f" (irregular: {why})" for _, why in row.irregular)
-        for side, (play, score) in enumerate(zip(row.hand, row.scores, strict=True)):
+def _for_people(game: Game, sheet: ScoreSheet, wording: Wording) -> Iterator[str]:
+    yield " v ".join(wording.sides)
+    width = max(map(len, wording.sides))
+    for played in sheet.hands:
+        yield f"Hand {played.number}" + "".join(
+            f" (irregular: {why})" for _, why in played.irregular
+        )
+        for side, (play, score) in enumerate(zip(played.hand, played.scores, strict=True)):
             lines = "; ".join(
-                f"{voice.line(each, side, play)} {signed(each.points)}" for each in score.lines
+                f"{wording.line(each, side, play)} {signed(each.points)}" for each in score.lines
             )
             total, bags = figure(score.after.score), count_of(score.after.bags, "bag")
-            name = voice.sides[side]
+            name = wording.sides[side]
             yield f"  {name:{width}} {signed(score.points):>5} {total:>6}  {bags:8} {lines}"
     if sheet.uncounted:
         yield f"{count_of(len(sheet.uncounted), 'later hand')} not counted."
     totals = " to ".join(map(figure, sheet.totals))
     if sheet.result:
-        yield f"{voice.verdict(sheet.result)}, {totals}. {voice.reason(game.setup, sheet)}\n\n"
+        yield f"{wording.verdict(sheet.result)}, {totals}. {wording.reason(game.setup, sheet)}\n\n"
     else:
         yield f"Still in play, {totals}.\n\n"

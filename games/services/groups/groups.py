@@ -38,8 +38,10 @@ def series_link(match: Match, role: Role, earliest: int = 1) -> Link:
     It gets a second token only where the first would not open this game, or would open games
     before the `earliest` that the sharer may see.
     """
-    fitting = _of_series(match, role).filter(match__game__range=(earliest, match.game))
-    if link := fitting.order_by("match__game").last():
+    fitting = _of_series(match, role).filter(
+        match__game_number__range=(earliest, match.game_number)
+    )
+    if link := fitting.order_by("match__game_number").last():
         return link
     with locked(match.group_id):
         return Link.objects.get_or_create(group=match.group, role=role, match=match)[0]

@@ -41,39 +41,39 @@ def named_deal(card: Scorecard, name: str) -> Deal:
 
 
 def tap(match: Match, author: Author, tap: Tap) -> Scorecard:
-    def plan(card: Scorecard) -> Edit:
+    def make_edit(card: Scorecard) -> Edit:
         deal = named_deal(card, tap.deal)
         check_who(card.setup, tap.slot.who)
         value = spelled(card.setup, tap.slot, tap.value)
-        voice = card.voice_at(deal).brief()
+        wording = card.wording_at(deal).brief()
         if deal.entry(tap.slot) == value:
-            return Edit(voice.entry(tap.slot, value), Kind.ECHO)
+            return Edit(wording.entry(tap.slot, value), Kind.ECHO)
         theirs = displaced(deal, tap.slot)
         if tap.keeps and theirs == tap.keeps:
-            return Edit(voice.entry(tap.slot, theirs), Kind.ECHO)
+            return Edit(wording.entry(tap.slot, theirs), Kind.ECHO)
         if tap.keeps and not theirs:
-            raise Stale(f"“{voice.entry(tap.slot, tap.keeps)}” has since been taken back.")
+            raise Stale(f"“{wording.entry(tap.slot, tap.keeps)}” has since been taken back.")
         if theirs and (tap.keeps or theirs != tap.replaces):
-            entered = voice.entry(tap.slot, theirs)
+            entered = wording.entry(tap.slot, theirs)
             hand = card.setup.number(deal)
             raise Clash(f"Hand {hand} already has “{entered}”. You said {value}.", theirs)
         return _edit_of(card, deal, tap.slot, [value])
 
-    return write(match, author, plan, minds=renumbers)
+    return write(match, author, make_edit, minds=renumbers)
 
 
 def save_correction(
     match: Match, author: Author, name: str, slot: Slot, answers: Sequence[str]
 ) -> Scorecard:
-    def plan(card: Scorecard) -> Edit:
+    def make_edit(card: Scorecard) -> Edit:
         deal = named_deal(card, name)
         return _edit_of(card, deal, slot, answers)
 
-    return write(match, author, plan)
+    return write(match, author, make_edit)
 
 
 def _edit_of(card: Scorecard, deal: Deal, slot: Slot, answers: Sequence[str]) -> Edit:
-    setup, voice = card.setup, card.voice_at(deal).brief()
+    setup, wording = card.setup, card.wording_at(deal).brief()
     if not setup.is_finished(deal):
         _check_in_play(card)
     changed = correct(setup, deal, slot, answers)
@@ -81,7 +81,7 @@ def _edit_of(card: Scorecard, deal: Deal, slot: Slot, answers: Sequence[str]) ->
         raise Impossible(
             f"That changes other numbers too. Tap hand {setup.number(deal)} to fix it."
         )
-    label, game = voice.entry(slot, changed.entry(slot)), card.game.with_deal(changed)
+    label, game = wording.entry(slot, changed.entry(slot)), card.game.with_deal(changed)
     if old := displaced(deal, slot):
         return Edit(f"Hand {setup.number(deal)}: {label}, not {old}", Kind.CORRECTION, game)
     return Edit(label, Kind.ENTRY, game)
@@ -95,7 +95,7 @@ def _check_in_play(card: Scorecard) -> None:
 def _change_deal(
     match: Match, author: Author, name: str, change: Callable[[Scorecard, Deal], tuple[str, Deal]]
 ) -> Scorecard:
-    def plan(card: Scorecard) -> Edit:
+    def make_edit(card: Scorecard) -> Edit:
         deal = named_deal(card, name)
         if not card.setup.is_finished(deal):
             _check_in_play(card)
@@ -103,12 +103,12 @@ def _change_deal(
         check_deal(card.setup, changed)
         return Edit(f"Hand {card.setup.number(deal)}: {label}", game=card.game.with_deal(changed))
 
-    return write(match, author, plan)
+    return write(match, author, make_edit)
 
 
 def renege(match: Match, author: Author, name: str, side: int) -> Scorecard:
     def change(card: Scorecard, deal: Deal) -> tuple[str, Deal]:
-        label = f"{card.voice_at(deal).sides[side]} reneged"
+        label = f"{card.wording_at(deal).sides[side]} reneged"
         return label, replace(deal, reneges=(*deal.reneges, side))
 
     return _change_deal(match, author, name, change)
@@ -116,7 +116,7 @@ def renege(match: Match, author: Author, name: str, side: int) -> Scorecard:
 
 def adjust(match: Match, author: Author, name: str, adjustment: Adjustment) -> Scorecard:
     def change(card: Scorecard, deal: Deal) -> tuple[str, Deal]:
-        label = f"{signed(adjustment.points)} for {card.voice_at(deal).sides[adjustment.side]}"
+        label = f"{signed(adjustment.points)} for {card.wording_at(deal).sides[adjustment.side]}"
         return label, replace(deal, adjustments=(*deal.adjustments, adjustment))
 
     return _change_deal(match, author, name, change)
@@ -138,7 +138,7 @@ def strike(match: Match, author: Author, name: str, incident: int) -> Scorecard:
 def misdeal(match: Match, author: Author, name: str) -> Scorecard:
     """The same player deals again. Adjustments stay, since they were not about the cards."""
 
-    def plan(card: Scorecard) -> Edit:
+    def make_edit(card: Scorecard) -> Edit:
         deal = named_deal(card, name)
         number = card.setup.number(deal)
         if card.setup.is_finished(deal):
@@ -149,7 +149,7 @@ def misdeal(match: Match, author: Author, name: str) -> Scorecard:
         lineup = _shifted(card.people.lineup, after=deal.position, by=-1)
         return Edit(f"Hand {number}: dealt again", game=card.game.with_deal(again), lineup=lineup)
 
-    return write(match, author, plan)
+    return write(match, author, make_edit)
 
 
 def _shifted(lineup: Lineup, *, after: int, by: int) -> Lineup:
@@ -162,7 +162,7 @@ def _shifted(lineup: Lineup, *, after: int, by: int) -> Lineup:
 
 
 def remove(match: Match, author: Author, position: int) -> Scorecard:
-    def plan(card: Scorecard) -> Edit:
+    def make_edit(card: Scorecard) -> Edit:
         return Edit(
             f"Hand {card.setup.hands_before + position}: removed",
             Kind.CORRECTION,
@@ -171,11 +171,11 @@ def remove(match: Match, author: Author, position: int) -> Scorecard:
             renumbers_from=position,
         )
 
-    return write(match, author, plan)
+    return write(match, author, make_edit)
 
 
 def insert(match: Match, author: Author, deal: Deal) -> Scorecard:
-    def plan(card: Scorecard) -> Edit:
+    def make_edit(card: Scorecard) -> Edit:
         return Edit(
             f"Hand {card.setup.number(deal)}: inserted",
             Kind.CORRECTION,
@@ -184,11 +184,11 @@ def insert(match: Match, author: Author, deal: Deal) -> Scorecard:
             renumbers_from=deal.position,
         )
 
-    return write(match, author, plan)
+    return write(match, author, make_edit)
 
 
 def set_dealer(match: Match, author: Author, name: str, dealer: int) -> Scorecard:
     def change(card: Scorecard, deal: Deal) -> tuple[str, Deal]:
-        return f"{card.voice_at(deal).seats[dealer]} deals", replace(deal, dealer=dealer)
+        return f"{card.wording_at(deal).seats[dealer]} deals", replace(deal, dealer=dealer)
 
     return _change_deal(match, author, name, change)

@@ -12,7 +12,7 @@ from games.core.game import Ending, Game, Setup
 from games.core.names import name_key
 from games.core.replay import is_won_on_paper, replay
 from games.core.rules import FINAL_SCORES, MOST_POINTS, Rules, title_of
-from games.core.scoring import Standing
+from games.core.scoring import RunningScore
 from games.models import Group, Match, Seat, Side
 from games.services.groups import players, rulesets, teams
 from games.services.store import rows
@@ -72,8 +72,8 @@ def _create(group: Group, setup: Setup, lineup: Lineup, **details: Any) -> Match
 def latest_game(match: Match, earliest: int = 1) -> Match | None:
     """Where its table has gone on to: its last rematch or, if this one was called off, the game
     that was reopened. `earliest` is the first game that the asker may see."""
-    first = earliest if match.called_off else match.game + 1
-    return match.in_series().shown().filter(game__gte=first).order_by("game").last()
+    first = earliest if match.called_off else match.game_number + 1
+    return match.in_series().shown().filter(game_number__gte=first).order_by("game_number").last()
 
 
 def rematch(match: Match, names: Sequence[str] = ()) -> Match:
@@ -94,7 +94,7 @@ def rematch(match: Match, names: Sequence[str] = ()) -> Match:
             _setup_after(card, ruling),
             lineup,
             series=match.series,
-            game=match.in_series().latest("game").game + 1,
+            game_number=match.in_series().latest("game_number").game_number + 1,
             shows_outlook=card.match.shows_outlook,
             rule_set_id=ruling.rule_set_id,
         )
@@ -111,7 +111,7 @@ def _check_same_sides(existing: Scorecard, wanted: Lineup) -> None:
         return {frozenset(players_at(lineup, 1)[side::count]) for side in range(count)}
 
     if sides(existing.people.lineup) != sides(wanted):
-        started = " v ".join(existing.voice.sides)
+        started = " v ".join(existing.wording.sides)
         raise Stale(
             f"Another phone had already started the next game, as {started}. "
             "To change that, use ••• → Name the players."
@@ -131,8 +131,8 @@ def _setup_after(card: Scorecard, ruling: Match) -> Setup:
         card.setup,
         rules=rules,
         rules_name=ruling.rules_name if is_named else title_of(rules),
-        starts=(Standing(),) * card.setup.table.sides,
-        first_dealer=card.game.deal(len(card.sheet.rows) + 1).dealer,
+        starts=(RunningScore(),) * card.setup.table.sides,
+        first_dealer=card.game.deal(len(card.sheet.hands) + 1).dealer,
         hands_before=0,
         played_on_from=None,
         ending=None,
@@ -149,18 +149,18 @@ def _carry_names(match: Match, again: Match) -> None:
 
 
 def has_scores(card: Scorecard) -> bool:
-    return bool(card.sheet.rows) or any(card.sheet.totals)
+    return bool(card.sheet.hands) or any(card.sheet.totals)
 
 
 def end(match: Match, author: Author, kind: Literal["ended", "abandoned"]) -> Scorecard:
-    def plan(card: Scorecard) -> Edit:
+    def make_edit(card: Scorecard) -> Edit:
         if card.sheet.result:
             raise Stale("This match is already over.")
         if kind == "ended" and has_scores(card):
             return Edit("Match ended early", game=card.game.with_setup(ending=Ending("ended")))
         return Edit("Match abandoned", game=card.game.with_setup(ending=Ending("abandoned")))
 
-    return write(match, author, plan)
+    return write(match, author, make_edit)
 
 
 def can_resume(card: Scorecard) -> bool:
@@ -168,11 +168,11 @@ def can_resume(card: Scorecard) -> bool:
 
 
 def resume(match: Match, author: Author) -> Scorecard:
-    def plan(card: Scorecard) -> Edit | None:
+    def make_edit(card: Scorecard) -> Edit | None:
         resumed = card.game.with_setup(ending=None)
         return Edit("Match resumed", game=resumed) if can_resume(card) else None
 
-    return write(match, author, plan)
+    return write(match, author, make_edit)
 
 
 def _played_on(card: Scorecard, target: int) -> Game:
@@ -195,7 +195,7 @@ def higher_targets(card: Scorecard) -> list[int]:
 
 
 def play_on(match: Match, author: Author, target: int) -> Scorecard:
-    def plan(card: Scorecard) -> Edit | None:
+    def make_edit(card: Scorecard) -> Edit | None:
         if target == card.setup.rules.target and not card.sheet.result:
             return None
         game = _played_on(card, target)
@@ -205,7 +205,7 @@ def play_on(match: Match, author: Author, target: int) -> Scorecard:
             raise Impossible("A higher target would not reopen this match.")
         return Edit(f"Playing on to {target}", game=game)
 
-    return write(match, author, plan)
+    return write(match, author, make_edit)
 
 
 def under_rules(card: Scorecard, rules: Rules) -> Game:
@@ -225,24 +225,24 @@ def under_rules(card: Scorecard, rules: Rules) -> Game:
 
 
 def change_rules(match: Match, author: Author, rules: Rules, label: str) -> Scorecard:
-    def plan(card: Scorecard) -> Edit:
+    def make_edit(card: Scorecard) -> Edit:
         return Edit(label, Kind.CORRECTION, under_rules(card, rules))
 
-    return write(match, author, plan)
+    return write(match, author, make_edit)
 
 
 def pick_up(
-    match: Match, author: Author, hands_before: int, starts: Sequence[Standing]
+    match: Match, author: Author, hands_before: int, starts: Sequence[RunningScore]
 ) -> Scorecard:
     """Carries over a game that was begun on paper."""
 
-    def plan(card: Scorecard) -> Edit:
+    def make_edit(card: Scorecard) -> Edit:
         game = card.game.with_setup(hands_before=hands_before, starts=tuple(starts))
         if not (game.deals or game.setup.is_result_only):
             game = game.with_setup(ending=Ending("ended") if is_won_on_paper(game.setup) else None)
         return Edit("Scores picked up from paper", game=game)
 
-    return write(match, author, plan)
+    return write(match, author, make_edit)
 
 
 def set_details(match: Match, author: Author, label: str, **details: Any) -> Scorecard:
@@ -251,23 +251,23 @@ def set_details(match: Match, author: Author, label: str, **details: Any) -> Sco
 
 
 def set_date_and_note(match: Match, author: Author, night: date, note: str) -> Scorecard:
-    def plan(card: Scorecard) -> Edit:
+    def make_edit(card: Scorecard) -> Edit:
         moved = card.match.played_at + (night - card.match.night)
         details = {"night": night, "played_at": moved, "note": note}
         return Edit("Date and note", Kind.DETAIL, details=details)
 
-    return write(match, author, plan)
+    return write(match, author, make_edit)
 
 
 def correct_result(match: Match, author: Author, ending: Ending) -> Scorecard:
     """For a match that was entered by its result alone."""
 
-    def plan(card: Scorecard) -> Edit:
+    def make_edit(card: Scorecard) -> Edit:
         if not card.setup.is_result_only:
             raise Impossible("This match has hands. Correct those instead.")
         return Edit("Result corrected", Kind.CORRECTION, card.game.with_setup(ending=ending))
 
-    return write(match, author, plan)
+    return write(match, author, make_edit)
 
 
 def newest(group: Group) -> int:

@@ -40,9 +40,9 @@ def name_seats(
 ) -> Scorecard:
     """Says who has been in each of these seats all along, or since its last substitution."""
 
-    def plan(card: Scorecard) -> Edit:
+    def make_edit(card: Scorecard) -> Edit:
         lineup, latest = list(card.people.lineup), sittings_at(card.people.lineup)
-        called, said = card.people.voice(card.voice.words).seats, []
+        called, said = card.people.wording(card.wording.words).seats, []
         for seat, name in names.items():
             old = latest[seat]
             new = _taken_by(card, old, name, as_label=as_labels)
@@ -54,7 +54,7 @@ def name_seats(
                 lineup[lineup.index(old)] = new
         return Edit(", ".join(said), lineup=_checked(card, tuple(lineup)))
 
-    return write(match, author, plan)
+    return write(match, author, make_edit)
 
 
 def labels(card: Scorecard) -> list[str]:
@@ -64,14 +64,14 @@ def labels(card: Scorecard) -> list[str]:
 def confirm_labels(match: Match, author: Author) -> Scorecard:
     """Each label becomes the group's player of that name."""
 
-    def plan(card: Scorecard) -> Edit:
+    def make_edit(card: Scorecard) -> Edit:
         lineup = tuple(
             _taken_by(card, sitting, sitting.label, as_label=False) if sitting.label else sitting
             for sitting in card.people.lineup
         )
         return Edit(f"Confirmed {', '.join(labels(card))}", lineup=_checked(card, lineup))
 
-    return write(match, author, plan)
+    return write(match, author, make_edit)
 
 
 def substitute(
@@ -79,7 +79,7 @@ def substitute(
 ) -> Scorecard:
     """From the hand in play, or from the next one if this seat has already bid in it."""
 
-    def plan(card: Scorecard) -> Edit:
+    def make_edit(card: Scorecard) -> Edit:
         deal, setup = card.game.open_deal, card.setup
         side = setup.table.side_of(seat)
         has_bid = any(who.seat == seat or who == setup.whole(side) for who in deal.bids)
@@ -89,21 +89,21 @@ def substitute(
         kept = [old for old in card.people.lineup if old.seat != seat or old.from_hand < from_hand]
         new = _taken_by(card, Sitting(seat, from_hand, None), name, as_label=as_label)
         hand = setup.hands_before + from_hand
-        label = f"{name or 'A guest'} plays for {card.voice.seats[seat]} from hand {hand}"
+        label = f"{name or 'A guest'} plays for {card.wording.seats[seat]} from hand {hand}"
         return Edit(label, lineup=_checked(card, tuple(sorted([*kept, new]))))
 
-    return write(match, author, plan)
+    return write(match, author, make_edit)
 
 
 def swap_chairs(match: Match, author: Author, one: int, other: int) -> Scorecard:
     """Changes the order of bidding and dealing. Each player keeps their side and their scores."""
 
-    def plan(card: Scorecard) -> Edit:
+    def make_edit(card: Scorecard) -> Edit:
         swap = {one: other, other: one}
         seating = tuple(swap.get(seat, seat) for seat in card.setup.seating)
         # Pinned first, or the dealer of a hand with no numbers yet would move with the chairs.
         game = card.game.with_setup(seating=seating).with_deal(card.game.open_deal)
-        names = card.voice.seats
+        names = card.wording.seats
         return Edit(f"{names[one]} and {names[other]} changed chairs", game=game)
 
-    return write(match, author, plan)
+    return write(match, author, make_edit)

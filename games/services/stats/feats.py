@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from games.services.stats.results import By, Result
+from games.services.stats.results import By, MatchSummary
 from games.services.stats.standings import records
 
 
@@ -17,17 +17,17 @@ class Feat(NamedTuple):
     holder: int | None = None
 
 
-def feats(played: Sequence[Result]) -> list[Feat]:
+def feats(played: Sequence[MatchSummary]) -> list[Feat]:
     scored = [each for each in played if each.hands and all(side.is_known for side in each.sides)]
     sides = [
         (result.match, side, each) for result in scored for side, each in enumerate(result.sides)
     ]
     found = []
     if sides:
-        match, side, entrant = max(sides, key=lambda each: each[2].comeback)
-        found.append(Feat("comeback", entrant.comeback, match, side))
-        match, side, entrant = max(sides, key=lambda each: each[2].best_hand)
-        found.append(Feat("best hand", entrant.best_hand, match, side))
+        match, side, summary = max(sides, key=lambda each: each[2].comeback)
+        found.append(Feat("comeback", summary.comeback, match, side))
+        match, side, summary = max(sides, key=lambda each: each[2].best_hand)
+        found.append(Feat("best hand", summary.best_hand, match, side))
         longest = max(scored, key=lambda result: result.hands)
         found.append(Feat("longest game", longest.hands, longest.match))
 

@@ -62,7 +62,7 @@ def add_result(group: Group, document: Document, seen: int | None = None) -> Mat
     with locked(group.pk):
         for added in matches.added_since(group, seen):
             if added.match.ending and (added.match.night, sorted(added.totals)) == alike:
-                sides = " v ".join(added.people.voice(group.words).sides)
+                sides = " v ".join(added.people.wording(group.words).sides)
                 raise Stale(
                     f"A game with this date and result was just entered: {sides}. "
                     "Add this one only if it is another game."

@@ -8,7 +8,7 @@ from games.core.tallies import Tally
 from games.models import Group, Seat, Side
 from games.services.stats import results, rivals
 from games.services.stats.ratings import Ratings
-from games.services.stats.results import By, Play
+from games.services.stats.results import By, TableKind
 from games.services.stats.standings import Record, records
 
 
@@ -21,8 +21,8 @@ class Profile(NamedTuple):
     opponents: dict[int, Record]
 
 
-def profile(group: Group, by: By, pk: int, play: Play = "all") -> Profile:
-    matches = results.counted(group, play)
+def profile(group: Group, by: By, pk: int, kind: TableKind = "all") -> Profile:
+    matches = results.counted(group, kind)
     everything = results.load(matches)
     own = [result for result in everything if result.side_of(by, pk) is not None]
     ratings = Ratings(everything, by)

@@ -6,7 +6,7 @@ from datetime import date
 
 from openskill.models import PlackettLuce, PlackettLuceRating
 
-from games.services.stats.results import By, Result
+from games.services.stats.results import By, MatchSummary
 
 START = 1000
 _POINTS_A_UNIT = 40
@@ -16,7 +16,7 @@ _DOUBT, _LUCK = 25 / 6, 25 / 3
 
 
 class Ratings:
-    def __init__(self, results: Iterable[Result], by: By) -> None:
+    def __init__(self, results: Iterable[MatchSummary], by: By) -> None:
         self._model = PlackettLuce(sigma=_DOUBT, beta=_LUCK)
         self._now: dict[int, PlackettLuceRating] = defaultdict(self._model.rating)
         # Each rating as it stood at the end of each night played.
@@ -25,7 +25,7 @@ class Ratings:
         for result in results:
             self._rate(result, by)
 
-    def _rate(self, result: Result, by: By) -> None:
+    def _rate(self, result: MatchSummary, by: By) -> None:
         ids = [(each.team,) if by == "team" else each.players for each in result.sides]
         # Nobody knows how good a guest is, and a forfeit shows nothing.
         if result.forfeit or any(None in side for side in ids):

@@ -10,10 +10,10 @@ from games.core.table import TABLES
 from games.models import Group, Match, Seat, Side
 
 By = Literal["player", "team"]
-Play = Literal["all", "teams", "solo"]
+TableKind = Literal["all", "teams", "solo"]
 
 
-class Entrant(NamedTuple):
+class SideSummary(NamedTuple):
     """One side of a finished match. A guest is None among its `players`."""
 
     team: int | None
@@ -32,13 +32,13 @@ class Entrant(NamedTuple):
         return self.team is not None or None not in self.players
 
 
-class Result(NamedTuple):
+class MatchSummary(NamedTuple):
     match: int
     night: date
     winner: int | None
     forfeit: bool
     hands: int
-    sides: tuple[Entrant, ...]
+    sides: tuple[SideSummary, ...]
 
     def outcome(self, side: int) -> Literal["won", "lost", "tied"]:
         if self.winner is not None:
@@ -52,22 +52,22 @@ class Result(NamedTuple):
         return side != self.winner, -self.sides[side].total
 
     def side_of(self, by: By, pk: int) -> int | None:
-        for side, entrant in enumerate(self.sides):
-            if pk == entrant.team if by == "team" else pk in entrant.players:
+        for side, summary in enumerate(self.sides):
+            if pk == summary.team if by == "team" else pk in summary.players:
                 return side
         return None
 
 
-def counted(group: Group, play: Play = "all") -> QuerySet[Match]:
+def counted(group: Group, kind: TableKind = "all") -> QuerySet[Match]:
     matches = group.matches.counted()
-    if play == "all":
+    if kind == "all":
         return matches
     return matches.filter(
-        table__in=[code for code, each in TABLES.items() if each.solo == (play == "solo")]
+        table__in=[code for code, each in TABLES.items() if each.solo == (kind == "solo")]
     )
 
 
-def load(matches: QuerySet[Match]) -> list[Result]:
+def load(matches: QuerySet[Match]) -> list[MatchSummary]:
     """Oldest first, in three queries."""
     ordered = matches.order_by("night", "played_at", "pk")
     finished = list(ordered.values_list("pk", "night", "winner", "status", "hands", "table"))
@@ -85,11 +85,13 @@ def load(matches: QuerySet[Match]) -> list[Result]:
     for pk, night, winner, status, hands, code in finished:
         table = TABLES[code]
         players = tuple(map(seats[pk].get, range(table.seats)))
-        entrants = [
-            Entrant(team, players[side :: table.sides], total, comeback, best_hand)
+        summaries = [
+            SideSummary(team, players[side :: table.sides], total, comeback, best_hand)
             for side, team, total, comeback, best_hand in sorted(sides[pk])
         ]
         # A match that was reopened or deleted between the queries has no sides here.
-        if entrants:
-            results.append(Result(pk, night, winner, status == "forfeit", hands, tuple(entrants)))
+        if summaries:
+            results.append(
+                MatchSummary(pk, night, winner, status == "forfeit", hands, tuple(summaries))
+            )
     return results

@@ -8,34 +8,34 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from games.models import Match, Seat, Side
-from games.services.stats.results import By, Result, load
+from games.services.stats.results import By, MatchSummary, load
 from games.services.stats.standings import ENOUGH, Record
 
 
-def partners(played: Iterable[Result]) -> dict[int, dict[int, Record]]:
+def partners(played: Iterable[MatchSummary]) -> dict[int, dict[int, Record]]:
     """Each player's record with each partner."""
     found: dict[int, dict[int, Record]] = defaultdict(lambda: defaultdict(Record))
     for result in played:
-        for side, entrant in enumerate(result.sides):
+        for side, summary in enumerate(result.sides):
             outcome = result.outcome(side)
-            for one, other in permutations(entrant.ids("player"), 2):
+            for one, other in permutations(summary.ids("player"), 2):
                 found[one][other].add(result, outcome)
     return found
 
 
-def opponents(played: Iterable[Result], by: By, pk: int) -> dict[int, Record]:
+def opponents(played: Iterable[MatchSummary], by: By, pk: int) -> dict[int, Record]:
     """A win here is finishing ahead, so that second place among three still beats the third."""
     found: dict[int, Record] = defaultdict(Record)
     for result in played:
         if (own := result.side_of(by, pk)) is None:
             continue
         mine = result.place(own)
-        for side, entrant in enumerate(result.sides):
+        for side, summary in enumerate(result.sides):
             # Two sides that both lost by forfeit never met.
             if side != own and not (result.forfeit and result.winner not in (side, own)):
                 theirs = result.place(side)
                 outcome = "won" if mine < theirs else "lost" if mine > theirs else "tied"
-                for other in entrant.ids(by):
+                for other in summary.ids(by):
                     found[other].add(result, outcome)
     return found
 

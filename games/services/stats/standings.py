@@ -11,7 +11,7 @@ from games.models import Group
 from games.services.groups import teams
 from games.services.stats import results
 from games.services.stats.ratings import Ratings
-from games.services.stats.results import By, Play, Result
+from games.services.stats.results import By, MatchSummary, TableKind
 
 # Fewer matches than this say too little to rank anyone by.
 ENOUGH = 5
@@ -25,7 +25,7 @@ class Record:
     # Without forfeits, oldest first: each match and whether it was won, lost or tied.
     run: list[tuple[int, str]] = field(default_factory=list)
 
-    def add(self, result: Result, outcome: str) -> None:
+    def add(self, result: MatchSummary, outcome: str) -> None:
         setattr(self, outcome, getattr(self, outcome) + 1)
         if not result.forfeit:
             self.run.append((result.match, outcome))
@@ -59,12 +59,12 @@ class Record:
         return best
 
 
-def records(played: Iterable[Result], by: By) -> dict[int, Record]:
+def records(played: Iterable[MatchSummary], by: By) -> dict[int, Record]:
     found: dict[int, Record] = defaultdict(Record)
     for result in played:
-        for side, entrant in enumerate(result.sides):
+        for side, summary in enumerate(result.sides):
             outcome = result.outcome(side)
-            for pk in entrant.ids(by):
+            for pk in summary.ids(by):
                 found[pk].add(result, outcome)
     return found
 
@@ -75,7 +75,7 @@ def names(group: Group, by: By) -> Mapping[int, str]:
     return dict(group.players.values_list("pk", "name"))
 
 
-class Standing(NamedTuple):
+class LeaderboardLine(NamedTuple):
     pk: int
     name: str
     record: Record
@@ -84,16 +84,16 @@ class Standing(NamedTuple):
     rank: int | None
 
 
-class Standings(NamedTuple):
-    lines: list[Standing]
+class Leaderboard(NamedTuple):
+    lines: list[LeaderboardLine]
     ratings: Ratings
 
 
 def standings(
-    group: Group, by: By, play: Play = "all", first: date = date.min, last: date = date.max
-) -> Standings:
+    group: Group, by: By, kind: TableKind = "all", first: date = date.min, last: date = date.max
+) -> Leaderboard:
     """Records are the period's own. Ratings are as they stood at its end."""
-    so_far = results.load(results.counted(group, play).filter(night__lte=last))
+    so_far = results.load(results.counted(group, kind).filter(night__lte=last))
     ratings, named = Ratings(so_far, by), names(group, by)
     retired = (
         set(group.players.filter(retired=True).values_list("pk", flat=True))
@@ -101,17 +101,17 @@ def standings(
         else ()
     )
 
-    ranked: list[Standing] = []
-    others: list[Standing] = []
+    ranked: list[LeaderboardLine] = []
+    others: list[LeaderboardLine] = []
     for pk, record in records((each for each in so_far if each.night >= first), by).items():
         rating = ratings.current(pk)
         change = rating - ratings.before(pk, first) if rating is not None else 0
-        line = Standing(pk, named.get(pk, ""), record, rating, change, None)
+        line = LeaderboardLine(pk, named.get(pk, ""), record, rating, change, None)
         rated = sum(match in ratings.rated for match, _ in record.run)
         (ranked if rated >= ENOUGH and pk not in retired else others).append(line)
     ranked.sort(key=lambda line: (-(line.rating or 0), name_key(line.name)))
     others.sort(key=lambda line: (-line.record.won, line.record.lost, name_key(line.name)))
     order = [line.rating for line in ranked]
-    return Standings(
+    return Leaderboard(
         [line._replace(rank=order.index(line.rating) + 1) for line in ranked] + others, ratings
     )

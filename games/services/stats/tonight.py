@@ -8,7 +8,7 @@ from typing import NamedTuple
 from games.models import Match, Player
 from games.services.stats import results
 from games.services.stats.ratings import Ratings
-from games.services.stats.results import Result
+from games.services.stats.results import MatchSummary
 from games.services.store.scoring import Scorecard, players_at
 from games.services.store.summaries import rosters
 
@@ -18,7 +18,7 @@ Sides = tuple[tuple[int, ...], ...]
 def series_score(card: Scorecard, earliest: int = 1) -> list[int]:
     """Wins for each side, in this series from its `earliest` game on, between the same sides."""
     match, sides = card.match, rosters(card)
-    games = match.in_series().counted().filter(game__range=(earliest, match.game))
+    games = match.in_series().counted().filter(game_number__range=(earliest, match.game_number))
     wins = [0] * len(sides)
     now = [Counter(side) for side in sides]
     for result in results.load(games):
@@ -30,34 +30,34 @@ def series_score(card: Scorecard, earliest: int = 1) -> list[int]:
     return wins
 
 
-def played_with(card: Scorecard) -> list[Result]:
+def played_with(card: Scorecard) -> list[MatchSummary]:
     """The games really played that night and in this series. This match has those who finished it,
     since a substitute is still at the table."""
     match, sides = card.match, card.setup.table.sides
     played = match.group.matches.counted().filter(status=Match.Status.FINISHED)
     finishers = players_at(card.people.lineup)
 
-    def as_finished(result: Result) -> Result:
-        entrants = (
+    def as_finished(result: MatchSummary) -> MatchSummary:
+        summaries = (
             each._replace(players=tuple(finishers[side::sides]))
             for side, each in enumerate(result.sides)
         )
-        return result._replace(sides=tuple(entrants))
+        return result._replace(sides=tuple(summaries))
 
     night = results.load(played.filter(night=match.night) | played.filter(series=match.series))
     return [as_finished(result) if result.match == match.pk else result for result in night]
 
 
-def _players(result: Result) -> set[int]:
+def _players(result: MatchSummary) -> set[int]:
     return {player for side in result.sides for player in side.ids("player")}
 
 
-def present(card: Scorecard, night: Sequence[Result]) -> set[int]:
+def present(card: Scorecard, night: Sequence[MatchSummary]) -> set[int]:
     seated = filter(None, players_at(card.people.lineup))
     return {*seated, *(player for result in night for player in _players(result))}
 
 
-def next_to_play(night: Sequence[Result], here: Sequence[Player], seats: int) -> list[Player]:
+def next_to_play(night: Sequence[MatchSummary], here: Sequence[Player], seats: int) -> list[Player]:
     """Whoever has sat out longest. Then those with fewer games, then the last game's winners."""
     tables = [_players(result) for result in night]
     last = night[-1] if night else None
@@ -80,7 +80,7 @@ def _pairings(players: Sequence[int], size: int) -> Iterator[Sides]:
             yield (side, *others)
 
 
-def rotated(night: Sequence[Result], players: Sequence[int], size: int) -> Sides:
+def rotated(night: Sequence[MatchSummary], players: Sequence[int], size: int) -> Sides:
     """The partnerships that have played least tonight, and of those, the longest ago."""
     together: Counter[frozenset[int]] = Counter()
     latest: Counter[frozenset[int]] = Counter()

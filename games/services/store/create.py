@@ -92,7 +92,7 @@ def _match(group: Group, document: Document, game: Game) -> Match:
         group=group,
         uid=document.id or new_key(),
         series=document.series or new_key(),
-        game=document.game,
+        game_number=document.game,
         played_at=played_at,
         changed_at=played_at,
         night=night or group.night_of(played_at),
@@ -227,7 +227,7 @@ def document_fields(card: Scorecard) -> dict[str, Any]:
     }
     rare = {
         "series": match.series,
-        "game": match.game > 1 and match.game,
+        "game": match.game_number > 1 and match.game_number,
         "note": match.note,
         "substitutes": substitutes,
         "labels": labels,

@@ -9,7 +9,7 @@ from django.db.models import Q
 from games import models
 from games.core.deals import Deal, Who
 from games.core.game import Game, Setup
-from games.core.scoring import Standing
+from games.core.scoring import RunningScore
 from games.models import Match, Round, Seat, Side
 from games.services.store.scoring import Lineup
 
@@ -28,7 +28,7 @@ def setup_fields(setup: Setup) -> dict[str, Any]:
     }
 
 
-def start_fields(start: Standing) -> dict[str, int]:
+def start_fields(start: RunningScore) -> dict[str, int]:
     return {f"start_{name}": value for name, value in start._asdict().items()}
 
 

@@ -11,11 +11,11 @@ from games import models
 from games.core.deals import Deal, Who
 from games.core.game import Ending, Game, Setup
 from games.core.hands import Adjustment, Bid
-from games.core.replay import Sheet, replay
+from games.core.replay import ScoreSheet, replay
 from games.core.rules import Rules
-from games.core.scoring import Standing
+from games.core.scoring import RunningScore
 from games.core.table import TABLES
-from games.core.text.wording import Voice, Words
+from games.core.text.wording import Wording, Words
 from games.models import Match
 from games.services.store.cache import Recent
 
@@ -58,8 +58,8 @@ class People:
     def names_at(self, position: int | None = None) -> list[str | None]:
         return [self.name_of(sitting) for sitting in sittings_at(self.lineup, position)]
 
-    def voice(self, words: Words, position: int | None = None) -> Voice:
-        return Voice.of(TABLES[self.table_code], self.names_at(position), self.team_names, words)
+    def wording(self, words: Words, position: int | None = None) -> Wording:
+        return Wording.of(TABLES[self.table_code], self.names_at(position), self.team_names, words)
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Scorecard:
     match: Match
     game: Game
     people: People
-    sheet: Sheet
+    sheet: ScoreSheet
 
     @classmethod
     def of(cls, match: Match, game: Game, people: People) -> "Scorecard":
@@ -85,14 +85,14 @@ class Scorecard:
     @property
     def position(self) -> int:
         """Of the hand in play or, once the match is over, of the last that counted."""
-        return max(1, len(self.sheet.rows)) if self.sheet.result else self.game.open_deal.position
+        return max(1, len(self.sheet.hands)) if self.sheet.result else self.game.open_deal.position
 
     @cached_property
-    def voice(self) -> Voice:
-        return self.people.voice(self.match.group.words, self.position)
+    def wording(self) -> Wording:
+        return self.people.wording(self.match.group.words, self.position)
 
-    def voice_at(self, deal: Deal) -> Voice:
-        return self.people.voice(self.match.group.words, deal.position)
+    def wording_at(self, deal: Deal) -> Wording:
+        return self.people.wording(self.match.group.words, deal.position)
 
     @property
     def setup(self) -> Setup:
@@ -137,7 +137,7 @@ class _Side(NamedTuple):
     entered_as: int | None
     name: str
     total: int
-    start: Standing
+    start: RunningScore
 
 
 def _sides(matches: Sequence[Match]) -> dict[int, list[_Side]]:
@@ -155,7 +155,7 @@ def _sides(matches: Sequence[Match]) -> dict[int, list[_Side]]:
         "start_sets",
         "start_sets_in_a_row",
     ):
-        found[match].append(_Side(team, entered_as, team_name or name, total, Standing(*start)))
+        found[match].append(_Side(team, entered_as, team_name or name, total, RunningScore(*start)))
     return found
 
 
@@ -223,7 +223,7 @@ def _deals(matches: Sequence[Match]) -> dict[int, list[Deal]]:
     return found
 
 
-_remembered: Recent[tuple[int, str], tuple[Game, People, Sheet]] = Recent(400)
+_remembered: Recent[tuple[int, str], tuple[Game, People, ScoreSheet]] = Recent(400)
 
 
 def remember(card: Scorecard) -> None:

@@ -20,7 +20,7 @@ def match_fields(card: Scorecard) -> dict[str, Any]:
     if result:
         special = {"abandoned": Status.ABANDONED, "forfeit": Status.FORFEIT}
         status = special.get(result.why, Status.FINISHED)
-    hands = card.setup.hands_before + len(card.sheet.rows)
+    hands = card.setup.hands_before + len(card.sheet.hands)
     return {"status": status, "winner": card.sheet.winner, "hands": hands}
 
 
@@ -29,7 +29,7 @@ def holders(card: Scorecard) -> list[int | None]:
     lineup = card.people.lineup
     if len(lineup) == card.setup.table.seats:
         return players_at(lineup)
-    hands = [players_at(lineup, row.deal.position) for row in card.sheet.rows]
+    hands = [players_at(lineup, played.deal.position) for played in card.sheet.hands]
     by_seat = zip(*(hands or [players_at(lineup, 1)]), strict=True)
     return [Counter(players).most_common(1)[0][0] for players in by_seat]
 
@@ -40,7 +40,7 @@ def side_fields(card: Scorecard, side: int) -> dict[str, Any]:
         "total": sheet.totals[side],
         "comeback": tallies.comeback(setup, sheet, side),
         "best_hand": tallies.best_hand(sheet, side),
-        "tally": tallies.side_tally(setup, sheet.rows, side),
+        "tally": tallies.side_tally(setup, sheet.hands, side),
     }
 
 
@@ -49,7 +49,7 @@ def seat_fields(card: Scorecard) -> dict[Sitting, dict[str, Any]]:
     fields = {}
     for sitting, following in zip(lineup, [*lineup[1:], None], strict=True):
         until = following.from_hand - 1 if following and following.seat == sitting.seat else None
-        rows = card.sheet.rows[sitting.from_hand - 1 : until]
+        counted = card.sheet.hands[sitting.from_hand - 1 : until]
         # Someone who left and came back has two sittings, and the result goes to the first.
         held = next(
             each
@@ -58,7 +58,7 @@ def seat_fields(card: Scorecard) -> dict[Sitting, dict[str, Any]]:
         )
         fields[sitting] = {
             "holds_result": sitting == held,
-            "tally": tallies.seat_tally(card.setup, rows, sitting.seat),
+            "tally": tallies.seat_tally(card.setup, counted, sitting.seat),
         }
     return fields
 

@@ -20,7 +20,7 @@ from games.services.store.scoring import Lineup, Scorecard, current_scorecard, r
 from games.services.store.stamps import restamp
 
 Kind = Change.Kind
-Standing = Change.Standing
+UndoState = Change.UndoState
 _UNDOABLE = (Kind.ENTRY, Kind.CORRECTION, Kind.EVENT)
 # How many undos in a row a phone can show before the server has answered the first.
 UNDO_LOOKAHEAD = 6
@@ -73,10 +73,10 @@ def renumbers(change: Change) -> bool:
 def write(
     match: Match,
     author: Author,
-    plan: Callable[[Scorecard], Edit | None],
+    make_edit: Callable[[Scorecard], Edit | None],
     minds: Callable[[Change], bool] = is_news,
 ) -> Scorecard:
-    """Applies the edit that `plan` makes of the locked match, once however often it is asked.
+    """Applies the edit that `make_edit` makes of the locked match, once however often it is asked.
 
     It is refused if the author has not seen a change that it `minds`.
     """
@@ -85,7 +85,7 @@ def write(
         if Change.objects.filter(match=match, request=author.request).exists():
             return before
         check_seen(before.match, author, minds)
-        edit = plan(before)
+        edit = make_edit(before)
         if edit is None:
             return before
         if "deleted" not in edit.details:
@@ -146,7 +146,7 @@ def _apply(before: Scorecard, author: Author, edit: Edit) -> Scorecard:
     if touched.people:
         rows.save_lineup(match, lineup)
     if edit.kind in _UNDOABLE and match.undone:
-        match.changes.filter(standing=Standing.UNDONE).update(standing=Standing.PAST)
+        match.changes.filter(undo_state=UndoState.UNDONE).update(undo_state=UndoState.PAST)
         fields["undone"] = 0
 
     def snapshot(game: Game, lineup: Lineup) -> snapshots.Snapshot:
@@ -171,7 +171,7 @@ def _apply(before: Scorecard, author: Author, edit: Edit) -> Scorecard:
         request=author.request,
         phone=author.phone,
         kind=edit.kind,
-        standing=Standing.STANDS if edit.kind in _UNDOABLE else Standing.PAST,
+        undo_state=UndoState.STANDS if edit.kind in _UNDOABLE else UndoState.PAST,
         label=edit.label,
         before=was,
         after=snapshot(game, lineup),
@@ -185,17 +185,17 @@ def _apply(before: Scorecard, author: Author, edit: Edit) -> Scorecard:
 
 def _call_off_rematch(match: Match) -> None:
     """The table is back at this game, so a rematch with nothing in it yet was a mistake."""
-    later = match.in_series().shown().filter(game__gt=match.game)
+    later = match.in_series().shown().filter(game_number__gt=match.game_number)
     if not later.exclude(status=Match.Status.PLAYING, hands=0, rounds=None).exists():
         later.update(deleted=True, called_off=True)
 
 
-class Step(NamedTuple):
+class UndoStep(NamedTuple):
     """A change as undo and redo need it."""
 
     request: str
     label: str
-    standing: str
+    undo_state: str
     before: snapshots.Snapshot
     after: snapshots.Snapshot
 
@@ -203,19 +203,19 @@ class Step(NamedTuple):
 class Stacks(NamedTuple):
     """The next change to undo, and the next to redo, come first."""
 
-    undo: list[Step]
-    redo: list[Step]
+    undo: list[UndoStep]
+    redo: list[UndoStep]
 
 
 def stacks(match: Match) -> Stacks:
     open_to_change = Change.objects.filter(
-        match=match, standing__in=[Standing.STANDS, Standing.UNDONE]
+        match=match, undo_state__in=[UndoState.STANDS, UndoState.UNDONE]
     )
-    found = open_to_change.order_by("-version").values_list(*Step._fields)
-    latest = [Step(*row) for row in found[: match.undone + UNDO_LOOKAHEAD]]
-    undone = [change for change in reversed(latest) if change.standing == Standing.UNDONE]
-    standing = [change for change in latest if change.standing == Standing.STANDS]
-    return Stacks(standing, undone[:UNDO_LOOKAHEAD])
+    found = open_to_change.order_by("-version").values_list(*UndoStep._fields)
+    latest = [UndoStep(*row) for row in found[: match.undone + UNDO_LOOKAHEAD]]
+    undone = [change for change in reversed(latest) if change.undo_state == UndoState.UNDONE]
+    in_force = [change for change in latest if change.undo_state == UndoState.STANDS]
+    return Stacks(in_force, undone[:UNDO_LOOKAHEAD])
 
 
 def undo(match: Match, author: Author, request: str) -> Scorecard:
@@ -237,8 +237,8 @@ def _step(card: Scorecard, request: str, *, back: bool) -> Edit:
     if not named or [named.request] != [step.request for step in stack[:1]]:
         what = f"“{named.label}” was not" if named else "Nothing was"
         raise Stale(f"{what} {'undone' if back else 'redone'}: the game has changed since.")
-    named.standing = Standing.UNDONE if back else Standing.STANDS
-    named.save(update_fields=["standing"])
+    named.undo_state = UndoState.UNDONE if back else UndoState.STANDS
+    named.save(update_fields=["undo_state"])
     snapshot = named.before if back else named.after
     game, lineup = snapshots.restore(card, snapshot)
     return Edit(

@@ -153,7 +153,7 @@ def _hands(card: Scorecard, fields: dict[str, Any]) -> Iterator[tuple[list[Cell]
             [None, *(cell for total in _totals(card) for cell in (None, None, total))],
             [_compact({"match": about})],
         )
-    counted = card.sheet.rows
+    counted = card.sheet.hands
     for place, hand in enumerate(fields["hands"]):
         figures: list[Cell] = [card.setup.hands_before + place + 1]
         for side, tricks in enumerate(hand["tricks"]):

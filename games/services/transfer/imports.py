@@ -23,7 +23,7 @@ from games.services.groups import groups, players, teams
 from games.services.store import create as archive
 from games.services.store.locks import locked
 from games.services.store.stamps import editing
-from games.services.transfer.options import Options, Remark
+from games.services.transfer.options import ImportOptions, Remark
 from games.services.transfer.preview import preview_of
 from games.services.transfer.reading import Reading, read
 from games.services.transfer.sheets.spreadsheet import Known
@@ -56,11 +56,11 @@ def draft(group: Group, name: str, data: bytes = b"") -> Import:
     return Import.objects.create(group=group, name=tidy(name)[:100], data=data)
 
 
-def preview(source: Import, options: Options) -> None:
+def preview(source: Import, options: ImportOptions) -> None:
     keep(source, options, read(bytes(source.data), options, known_in(source.group)))
 
 
-def keep(source: Import, options: Options, reading: Reading) -> None:
+def keep(source: Import, options: ImportOptions, reading: Reading) -> None:
     """Sets the checked documents aside, so that confirming need not read the file again."""
     new = _not_in(source.group, reading.documents)
     nights = set(source.group.matches.shown().values_list("night", flat=True).distinct())
@@ -171,7 +171,7 @@ def _placed(source: Import, documents: Sequence[Document]) -> list[Document]:
     """Of two that claim one place in a series, the later becomes a series of its own."""
     series = {document.series for document in documents}
     written = source.group.matches.filter(series__in=series, source=source)
-    taken, placed = set(written.values_list("series", "game")), []
+    taken, placed = set(written.values_list("series", "game_number")), []
     for document in documents:
         is_taken = (document.series, document.game) in taken
         placed.append(document.model_copy(update={"series": new_key()}) if is_taken else document)
@@ -191,9 +191,9 @@ def _show_matches(source: Import) -> int:
     is taken, as by a rematch played since the export, becomes a series of its own."""
     others = source.group.matches.filter(staged=False)
     new = source.matches.filter(~Exists(others.filter(uid=OuterRef("uid"))), staged=True)
-    in_its_place = others.filter(series=OuterRef("series"), game=OuterRef("game"))
+    in_its_place = others.filter(series=OuterRef("series"), game_number=OuterRef("game_number"))
     for pk in list(new.filter(Exists(in_its_place)).values_list("pk", flat=True)):
-        Match.objects.filter(pk=pk).update(series=new_key(), game=1)
+        Match.objects.filter(pk=pk).update(series=new_key(), game_number=1)
     return new.update(staged=False)
 
 

@@ -8,7 +8,7 @@ from games.core.errors import Impossible
 
 
 @dataclass(frozen=True)
-class Options:
+class ImportOptions:
     """Blank means "work it out"."""
 
     dates: str = ""

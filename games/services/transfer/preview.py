@@ -7,7 +7,7 @@ from games.core.document.schema import Document
 from games.core.names import name_key, tidy
 from games.core.replay import replay
 from games.core.text.wording import figure
-from games.services.transfer.options import Options
+from games.services.transfer.options import ImportOptions
 from games.services.transfer.reading import Reading
 from games.services.transfer.sheets.spreadsheet import Known
 
@@ -17,7 +17,7 @@ _EXAMPLES = 3
 
 
 def preview_of(
-    reading: Reading, new: Sequence[Document], known: Known, options: Options
+    reading: Reading, new: Sequence[Document], known: Known, options: ImportOptions
 ) -> dict[str, Any]:
     players: dict[str, str] = {}
     teams: dict[str, str] = {}
@@ -67,14 +67,14 @@ def preview_of(
 
 
 def _example(document: Document) -> tuple[str, str]:
-    sheet, voice = replay(document.to_game()), document.voice
+    sheet, wording = replay(document.to_game()), document.wording
     is_forfeit = sheet.result and sheet.result.why == "forfeit"
     sides = [
         name if is_forfeit else f"{name} {figure(total)}"
-        for name, total in zip(voice.sides, sheet.totals, strict=True)
+        for name, total in zip(wording.sides, sheet.totals, strict=True)
     ]
     outcome = (
-        voice.verdict(sheet.result) + " by forfeit" * bool(is_forfeit)
+        wording.verdict(sheet.result) + " by forfeit" * bool(is_forfeit)
         if sheet.result
         else "In play"
     )

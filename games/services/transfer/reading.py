@@ -12,12 +12,12 @@ from games.core.errors import Impossible
 from games.core.names import name_key
 from games.services.store.create import check_people
 from games.services.transfer import files
-from games.services.transfer.options import Ambiguous, Found, Options, Remark
+from games.services.transfer.options import Ambiguous, Found, ImportOptions, Remark
 from games.services.transfer.sheets.columns import Column, Layout, read_grid
 from games.services.transfer.sheets.guess import guess_roles
 from games.services.transfer.sheets.hand_rows import read_hands
 from games.services.transfer.sheets.match_rows import read_matches
-from games.services.transfer.sheets.spreadsheet import Known, Sheet
+from games.services.transfer.sheets.spreadsheet import Known, Spreadsheet
 
 _GLANCE = 200
 _JSON = re.compile(r'\A\s*\[?\s*\{|^\{"', re.MULTILINE)
@@ -35,7 +35,7 @@ class Reading(Found):
     option: str = ""
 
 
-def read(data: bytes, options: Options, known: Known = Known()) -> Reading:
+def read(data: bytes, options: ImportOptions, known: Known = Known()) -> Reading:
     reading = Reading()
     try:
         files.check_size(len(data))
@@ -53,7 +53,7 @@ def read(data: bytes, options: Options, known: Known = Known()) -> Reading:
 
 
 def _documents(
-    reading: Reading, data: bytes, options: Options, known: Known
+    reading: Reading, data: bytes, options: ImportOptions, known: Known
 ) -> Iterable[tuple[int, Document]]:
     if files.is_workbook(data):
         rows, reading.sheets = files.workbook_rows(data, options.sheet, _has_scores)
@@ -77,7 +77,7 @@ def _documents(
         reading.notices.append(
             Remark(0, "There is no date column, so games with no date are dated today.")
         )
-    sheet = Sheet(grid.rows, layout, options, known, reading)
+    sheet = Spreadsheet(grid.rows, layout, options, known, reading)
     return read_hands(sheet) if layout.by_hand else read_matches(sheet)
 
 

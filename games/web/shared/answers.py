@@ -70,7 +70,7 @@ def open_card(
     return visit._replace(match=card.match), card
 
 
-def sheet(
+def dialog(
     request: HttpRequest, visit: Visit, template: str, status: int = 200, **context: Any
 ) -> HttpResponse:
     shared = {
@@ -150,7 +150,7 @@ def form_status(form: forms.BaseForm) -> int:
     return 422 if form.errors else 200
 
 
-def form_sheet(
+def form_dialog(
     request: HttpRequest,
     visit: Visit,
     card: Scorecard,
@@ -164,4 +164,4 @@ def form_sheet(
     # An edit tells for itself, field by field, what another phone has changed.
     state = None if isinstance(form, EditForm) else seen_for(request, form, card.match.version)
     context |= {"form": form, "card": card, "seen": state}
-    return sheet(request, visit, template, form_status(form), **context)
+    return dialog(request, visit, template, form_status(form), **context)

@@ -30,7 +30,7 @@ def _listed(headline: Headline) -> Listed:
     match = headline.match
     in_play = match.status == Match.Status.PLAYING
     position = max(1, match.hands - match.hands_before + in_play)
-    names = headline.people.voice(match.group.words, position).sides
+    names = headline.people.wording(match.group.words, position).sides
     forfeit = match.status == Match.Status.FORFEIT
     sides = [
         (name, "–" if forfeit else figure(total), side == match.winner)

@@ -11,15 +11,15 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from games.core.text import wording as voice
+from games.core.text import wording
 from games.web.review.presenters import stats
 from games.web.shared.release import release
 
 register = template.Library()
 register.simple_tag(release)
-register.filter("figure", voice.figure)
-register.filter("signed", voice.signed)
-register.filter("count_of", voice.count_of)
+register.filter("figure", wording.figure)
+register.filter("signed", wording.signed)
+register.filter("count_of", wording.count_of)
 register.filter("won_lost", stats.won_lost)
 register.filter("percent_of", stats.percent)
 

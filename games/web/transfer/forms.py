@@ -10,7 +10,7 @@ from games.core.rules import MOST_POINTS
 from games.models import Import
 from games.services.groups.rulesets import Choice
 from games.services.transfer import files
-from games.services.transfer.options import CHOICES, Options
+from games.services.transfer.options import CHOICES, ImportOptions
 from games.services.transfer.sheets.columns import ROLES
 from games.web.shared.fields import Form, NumberField
 
@@ -100,7 +100,7 @@ class OptionsForm(Form):
         return [self[name] for name in self.fields if name not in self.settings]
 
     @property
-    def options(self) -> Options:
+    def options(self) -> ImportOptions:
         data, old, shown = self.cleaned_data, self.source.options, self.source.preview
         roles = [data[field.name] for field in self.column_fields]
         is_edited = roles != [each["role"] for each in shown["columns"]]
@@ -108,7 +108,7 @@ class OptionsForm(Form):
         other_sheet = data.get("sheet", "") not in ("", *shown["sheets"][:1])
         afresh = other_sheet or data.get("partners", "") != old["partners"]
         choice = self.rules.get(data.get("preset", ""))
-        return Options(
+        return ImportOptions(
             **{name: data.get(name, "") for name in (*_QUESTIONS, "sheet")},
             columns=() if afresh else tuple(roles if is_edited else old["columns"]),
             preset=choice.code if choice else old["preset"],

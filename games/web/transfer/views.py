@@ -15,7 +15,7 @@ from games.core.errors import Impossible
 from games.models import Import, Role
 from games.services.groups import groups, rulesets
 from games.services.transfer import exports, imports
-from games.services.transfer.options import Options
+from games.services.transfer.options import ImportOptions
 from games.web.shared.answers import check_may_make_group, form_status, group_page, posted, pressed
 from games.web.shared.once import View, lands_once
 from games.web.transfer.forms import OptionsForm, UploadForm
@@ -92,7 +92,7 @@ def review(request: HttpRequest, group: int, pk: int) -> HttpResponse:
     member, source = _source(request, group, pk)
     if not source.reading:
         # Here rather than with the upload, since reading is slow and the upload holds the lock.
-        imports.preview(source, Options())
+        imports.preview(source, ImportOptions())
         source.refresh_from_db()
     if source.status != Import.Status.DRAFT:
         context: dict[str, object] = {

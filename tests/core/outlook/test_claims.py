@@ -13,7 +13,7 @@ from games.core.game import Game
 from games.core.hands import BLIND_NIL, Bid
 from games.core.outlook.claims import outlook, say
 from games.core.replay import replay
-from games.core.text.wording import Voice
+from games.core.text.wording import Wording
 from tests.support.games import NAMES, documents, game, read
 
 
@@ -23,9 +23,11 @@ def said(*values, **fields):
     for value in values:
         deal = enter(setup, deal, open_slots(setup, deal)[0], str(value))
     slot = open_slots(setup, deal)[0]
-    voice = Voice.of(setup.table, NAMES[: setup.table.seats])
+    wording = Wording.of(setup.table, NAMES[: setup.table.seats])
     ahead = outlook(setup, setup.starts, deal, slot)
-    return [say(claim, setup, voice, tricks_left(setup, deal, slot.who)) for claim in ahead.claims]
+    return [
+        say(claim, setup, wording, tricks_left(setup, deal, slot.who)) for claim in ahead.claims
+    ]
 
 
 NEARLY = {"score": 459, "bags": 9}
@@ -124,7 +126,7 @@ def positions(draw):
 
 
 def scores(sheet, side):
-    return sheet.rows[0].scores[side]
+    return sheet.hands[0].scores[side]
 
 
 @settings(max_examples=150)
@@ -193,7 +195,7 @@ def with_other_bids(setup, deal, number=2):
 def is_regular(setup, deal, side):
     """Whether the ledger would mark neither this side's bids nor the table's total."""
     _, sheet = next(every_ending(setup, replace(deal, tricks={})))
-    return not any(marked in (side, None) for marked, _ in sheet.rows[0].irregular)
+    return not any(marked in (side, None) for marked, _ in sheet.hands[0].irregular)
 
 
 def ways_to_bid(setup, deal, who, claim, number):

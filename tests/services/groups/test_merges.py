@@ -49,7 +49,7 @@ def test_a_merge_of_players_is_undone_whole(group):
 def test_a_merged_name_is_free_for_someone_new(group, table):
     Table(group, names=["Anne", "", "", ""])
     merges.merge_players(anne := group.players.get(name="Anne"), group.players.get(name="Ann"))
-    assert Table(group, names=["Anne", "Ann", "", ""]).card.voice.seats[:2] == ("Anne", "Ann")
+    assert Table(group, names=["Anne", "Ann", "", ""]).card.wording.seats[:2] == ("Anne", "Ann")
     with pytest.raises(Impossible, match="Someone else is now called Anne"):
         merges.unmerge_player(anne)
 

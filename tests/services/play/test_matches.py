@@ -3,7 +3,7 @@ from django.db import IntegrityError
 
 from games.core.errors import Impossible
 from games.core.hands import Adjustment
-from games.core.scoring import Standing
+from games.core.scoring import RunningScore
 from games.models import Bid, Link, Match, Player, Round, Seat, Team, TricksTaken
 from games.services.groups import rulesets
 from games.services.play import hands, matches, seating
@@ -24,12 +24,12 @@ def test_the_same_players_are_the_same_team_in_any_seats(group):
 
 def test_guests_make_no_players_until_they_are_named(group):
     table = Table(group, names=["Ann", "", "", ""]).keys(*HAND)
-    assert (table.card.voice.sides, table.card.people.teams) == (
+    assert (table.card.wording.sides, table.card.people.teams) == (
         ("Ann & South", "East & West"),
         (None, None),
     )
     seating.name_seats(table.match, someone(), {2: "Cy"})
-    assert (table.card.voice.sides[0], str(Team.objects.get())) == ("Ann & Cy", "Ann & Cy")
+    assert (table.card.wording.sides[0], str(Team.objects.get())) == ("Ann & Cy", "Ann & Cy")
 
 
 def test_naming_a_seat_that_another_phone_just_named_is_a_clash(group):
@@ -86,7 +86,7 @@ def test_a_rematch_keeps_the_old_match_and_is_made_once(group):
     table.keys(*HAND)
     again = matches.rematch(table.match)
     assert matches.rematch(table.match) == again
-    assert (again.game, again.rules["target"], again.first_dealer, table.totals) == (
+    assert (again.game_number, again.rules["target"], again.first_dealer, table.totals) == (
         2,
         60,
         1,
@@ -135,7 +135,7 @@ def test_rules_that_make_a_hand_impossible_are_refused(table, change, cause):
 
 def test_picking_up_from_paper_skips_a_first_hand_that_bids_itself(group):
     table = Table(group, preset="tournament")
-    matches.pick_up(table.match, someone(), 3, [Standing(200, 2, 1), Standing(-40)])
+    matches.pick_up(table.match, someone(), 3, [RunningScore(200, 2, 1), RunningScore(-40)])
     table.keys(4, 7, 3)
     assert (table.totals, table.card.sheet.winner, table.match.hands) == (
         (200 - 40, -40 + 70),
@@ -187,4 +187,4 @@ def test_a_match_ended_before_any_score_is_abandoned(table):
 def test_a_tie_at_the_target_is_explained(group):
     table = Table(group, target=60).keys(3, 3, 3, 4, 6)
     hands.adjust(table.match, someone(), "1.0", Adjustment(0, 10))
-    assert ledger.entries(table.card)[0].notes[-1] == "Tied for the lead, so play goes on"
+    assert ledger.lines_of(table.card)[0].notes[-1] == "Tied for the lead, so play goes on"

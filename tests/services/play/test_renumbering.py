@@ -60,7 +60,7 @@ def test_a_missed_hand_is_asked_for_as_the_keypad_would_and_saved_whole(table, s
     assert table.totals == (122, 120)
     form_in(page, "8").send()
     # Bo's nil is made, and Di takes 5 on 4. Ann and Cy take 8 on 6.
-    assert [row.scores[1].points for row in table.card.sheet.rows] == [60, 141, 60]
+    assert [row.scores[1].points for row in table.card.sheet.hands] == [60, 141, 60]
     assert (table.totals, dealers(table)) == ((122 + 62, 120 + 141), [3, 0, 1, 2])
 
 

@@ -210,7 +210,7 @@ def test_undo_does_not_bring_back_a_merged_player(group):
     seating.name_seats(table.match, someone(), {0: "Zed"})
     merges.merge_players(Player.objects.get(name="Annie"), Player.objects.get(name="Ann"))
     changes.undo(table.match, someone(), changes.stacks(table.card.match).undo[0].request)
-    assert table.card.voice.seats[0] == "Ann"
+    assert table.card.wording.seats[0] == "Ann"
 
 
 def test_renaming_onto_a_taken_name_suggests_a_merge(history):

@@ -1,7 +1,7 @@
 import pytest
 
 from games.services.transfer import exports
-from games.services.transfer.options import Options
+from games.services.transfer.options import ImportOptions
 from games.services.transfer.reading import read
 from tests.support.files import outcomes, workbook
 
@@ -40,7 +40,7 @@ def test_hands_by_team(data):
     assert all(
         row == 0
         for row, _ in read(
-            data if isinstance(data, bytes) else data.encode(), Options(target=100)
+            data if isinstance(data, bytes) else data.encode(), ImportOptions(target=100)
         ).notices
     )
 
@@ -55,7 +55,7 @@ def test_hands_by_player(nil, total):
 
 def test_who_partners_whom_is_asked_unless_the_sheet_says():
     data = BIDS + TRICKS + BY_PLAYER.format(nil=0)
-    assert read(data.encode(), Options()).option == "partners"
+    assert read(data.encode(), ImportOptions()).option == "partners"
     assert outcomes(data, partners="beside")[0][1] == ("Ann & Bo", "Cy & Di")
     assert outcomes(data, partners="solo")[0][1] == ("Ann", "Bo", "Cy", "Di")
     assert outcomes(BIDS + "Bo & Di tricks,Ann & Cy tricks\n3,2,4,3,5,8")[0][1:3] == (
@@ -85,7 +85,7 @@ def test_games_are_told_apart_by_number_or_by_hands_starting_again():
 
 def test_where_the_sheets_totals_differ_the_hand_is_named():
     data = BY_TEAM + "2024-03-04,1,1,Ann & Cy,Bo & Di,7,5,8,5,71,50\n,,2,,,5,9,5,8,121,50"
-    [(row, said)] = read(data.encode(), Options(target=100)).notices
+    [(row, said)] = read(data.encode(), ImportOptions(target=100)).notices
     assert (row, said.split(". ")[0]) == (
         3,
         "Hand 2: the sheet’s total for Bo & Di is 50, and ours is −40",
@@ -106,13 +106,13 @@ def test_where_the_sheets_totals_differ_the_hand_is_named():
 )
 def test_a_bad_hand_is_given_by_its_own_row(row, cause):
     data = BY_TEAM + f"2024-03-04,1,1,Ann & Cy,Bo & Di,7,5,8,5\n{row}\n,,3,,,5,9,5,8"
-    reading = read(data.encode(), Options())
+    reading = read(data.encode(), ImportOptions())
     assert (reading.problems, reading.documents) == ([(3, cause)], [])
 
 
 def test_the_template_reads_cleanly():
     data = b"".join(exports.as_file(exports.TEMPLATES["hand"], "csv"))
-    assert (outcomes(data), read(data, Options()).notices) == (
+    assert (outcomes(data), read(data, ImportOptions()).notices) == (
         [("2025-03-14", PAIRS, (501, -158), 0)],
         [],
     )

@@ -107,14 +107,14 @@ def test_undo_takes_back_the_team_names_that_it_gave_and_says_what_it_left(group
     teams.rename(group.teams.get(players__name="Bo"), "Kings")
     source = imported(group, line(("Aces", ["Ann", "Cy"]), ("Kings", ["Bo", "Di"])))
     matches.rematch(source.matches.get())
-    assert table.card.voice.sides == ("Aces", "Kings")
+    assert table.card.wording.sides == ("Aces", "Kings")
     page = form_on(scorer, reverse("import", args=[group.pk, source.pk]), "Undo the").follow()
-    assert table.card.voice.sides == ("Ann & Cy", "Kings")
+    assert table.card.wording.sides == ("Ann & Cy", "Kings")
     for said in ("Its 1 match is out", "taken back: Aces.", "1 later game in the same series"):
         assert said in text_of(page)
     assert "Undone" in text_of(scorer.get(reverse("deleted", args=[group.pk])))
     imports.restore(source)
-    assert table.card.voice.sides == ("Aces", "Kings")
+    assert table.card.wording.sides == ("Aces", "Kings")
 
 
 def test_a_merge_between_two_steps_loses_no_player(group, table, monkeypatch):

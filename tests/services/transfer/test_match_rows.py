@@ -5,7 +5,7 @@ from io import BytesIO
 import pytest
 
 from games.services.transfer import exports, files
-from games.services.transfer.options import Options
+from games.services.transfer.options import ImportOptions
 from games.services.transfer.reading import read
 from games.services.transfer.sheets.spreadsheet import Known
 from tests.support.files import outcomes, workbook
@@ -99,13 +99,15 @@ def test_a_sheet_as_people_save_it_reads_like_a_clean_one(data):
     assert outcomes(data) == MEANT
     assert [
         each.id
-        for each in read(data if isinstance(data, bytes) else data.encode(), Options()).documents
-    ] == [each.id for each in read(CLEAN.encode(), Options()).documents]
+        for each in read(
+            data if isinstance(data, bytes) else data.encode(), ImportOptions()
+        ).documents
+    ] == [each.id for each in read(CLEAN.encode(), ImportOptions()).documents]
 
 
 def test_a_date_that_could_be_either_is_asked_about():
     unclear = dated("03/04/2024", "05/04/2024")
-    reading = read(unclear.encode(), Options())
+    reading = read(unclear.encode(), ImportOptions())
     assert (reading.refusal, reading.option) == (
         "Row 2: “03/04/2024” could be 3 April or 4 March.",
         "dates",
@@ -128,7 +130,7 @@ def sides(text, known=Known(), **options):
     data = f"Date,Home,Away,Home,Away\n2024-03-04,{text},5,3".encode()
     return [
         (side.name, side.players)
-        for side in read(data, Options(**options), known).documents[0].sides
+        for side in read(data, ImportOptions(**options), known).documents[0].sides
     ]
 
 
@@ -144,7 +146,8 @@ def test_forfeits_and_a_winner_without_the_highest_score():
     data = "Date,Home,Away,Home,Away,Winner\n"
     data += "2024-03-04,Aces,Kings,0,1,\n2024-03-04,Aces,Kings,90,200,aces"
     assert [
-        (each.result.kind, each.result.winner) for each in read(data.encode(), Options()).documents
+        (each.result.kind, each.result.winner)
+        for each in read(data.encode(), ImportOptions()).documents
     ] == [
         ("forfeit", 1),
         ("scores", 0),
@@ -167,7 +170,7 @@ def test_forfeits_and_a_winner_without_the_highest_score():
     ],
 )
 def test_each_problem_is_given_by_row_and_cause(row, cause):
-    assert read(f"{CLEAN}\n{row}".encode(), Options()).problems == [(5, cause)]
+    assert read(f"{CLEAN}\n{row}".encode(), ImportOptions()).problems == [(5, cause)]
 
 
 def bomb():
@@ -196,7 +199,7 @@ def bomb():
     ],
 )
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(make, cause):
-    assert cause in read(make(), Options()).refusal
+    assert cause in read(make(), ImportOptions()).refusal
 
 
 def test_the_template_reads_cleanly():
@@ -224,11 +227,11 @@ def test_scores_written_winner_first_go_to_the_winner(header, row):
 
 def test_a_team_column_beside_its_players():
     data = b"Team 1,Team 1 Players,Score,Team 2,Team 2 Players,Score\nAces,A & C,5,Kings,B & D,3"
-    first = read(data, Options()).documents[0].sides[0]
+    first = read(data, ImportOptions()).documents[0].sides[0]
     assert (first.name, first.players) == ("Aces", ["A", "C"])
 
 
 def test_a_log_with_a_row_for_each_team_is_not_counted_twice():
     data = b"Date,Team,Opponent,For,Against\n2024-01-05,Aces,Kings,5,3\n2024-01-05,Kings,Aces,3,5"
-    reading = read(data, Options())
+    reading = read(data, ImportOptions())
     assert (len(reading.documents), [row for row, _ in reading.problems]) == (1, [3])

@@ -127,7 +127,7 @@ def test_a_match_in_play_is_rebuilt_whole_with_no_link_in_the_file(group, table)
     seating.swap_chairs(table.match, someone(), 1, 3)
     imported(other := groups.create(), data := exported(group))
     [copy] = every_scorecard(other)
-    assert (copy.game, copy.voice) == (table.card.game, table.card.voice)
+    assert (copy.game, copy.wording) == (table.card.game, table.card.wording)
     assert not any(link.token.encode() in data for link in Link.objects.all())
 
 

@@ -14,7 +14,7 @@ from games.core.errors import Impossible
 from games.core.game import Game, Setup
 from games.core.outlook import claims as outlook
 from games.core.rules import PRESETS
-from games.core.scoring import Standing
+from games.core.scoring import RunningScore
 from games.core.table import TABLES
 from games.models import Group, Match
 from games.services.store.scoring import People, Scorecard, Sitting, scorecard
@@ -40,7 +40,9 @@ def any_setup(chance):
         first_dealer=chance.randrange(table.seats),
         tricks_by=chance.choice(["side", "side", "player"]),
     )
-    starts = [Standing(chance.choice([0, 90, 450]), chance.choice([0, 9])) for _ in setup.starts]
+    starts = [
+        RunningScore(chance.choice([0, 90, 450]), chance.choice([0, 9])) for _ in setup.starts
+    ]
     return replace(setup, starts=tuple(starts))
 
 

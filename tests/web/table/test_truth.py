@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from games.core.hands import Adjustment
-from games.core.scoring import Standing
+from games.core.scoring import RunningScore
 from games.models import Role
 from games.services.groups import groups
 from games.services.play import hands, matches, seating
@@ -41,7 +41,7 @@ def test_corrections_follow_their_hands_to_new_numbers(table):
     table.keys(*HAND * 3).correct(1, "took.0", 6)
     table.correct(3, "took.0", 6)
     seating.substitute(table.match, someone(), 0, "Eve")
-    matches.pick_up(table.match, someone(), 5, [Standing(), Standing()])
+    matches.pick_up(table.match, someone(), 5, [RunningScore(), RunningScore()])
     hands.remove(table.match, someone(), 1)
     assert listed(table)[:3] == [
         ("Hand 6: Ann & Cy took 6, not 7", "That hand has since been removed"),
@@ -54,7 +54,7 @@ def test_an_earlier_hand_keeps_the_name_of_who_played_it(group, scorer):
     table = Table(group, "3x1").keys(5, 5, 5, 6, 6)
     seating.substitute(table.match, someone(), 0, "Eve")
     hands.renege(table.match, someone(), "1.0", 0)
-    assert ledger.entries(table.card)[0].notes == ("Renege: Ann",)
+    assert ledger.lines_of(table.card)[0].notes == ("Renege: Ann",)
     assert listed(table)[1] == ("Hand 1: Ann reneged", "Ann −100")
 
 
@@ -71,7 +71,7 @@ def test_a_waiting_substitute_is_shown_and_is_not_the_winner(group, scorer):
 def test_a_waiting_substitute_takes_a_redealt_hand(table):
     seating.substitute(table.keys(3).match, someone(), 0, "Eve")
     hands.misdeal(table.match, someone(), "1.0")
-    assert table.card.voice.seats[0] == "Eve"
+    assert table.card.wording.seats[0] == "Eve"
     table.undo()
     assert [table.card.people.names_at(hand)[0] for hand in (1, 2)] == ["Ann", "Eve"]
 
@@ -79,7 +79,7 @@ def test_a_waiting_substitute_takes_a_redealt_hand(table):
 @pytest.mark.parametrize(("way", "said"), [("bags", "0 of 2, nil ✗"), ("helps", "2 of 2, nil ✗")])
 def test_a_brief_line_counts_only_what_goes_toward_the_contract(group, way, said):
     table = Table(group, "3x2", failed_nil=way).keys("nil", 1, 1, 2, 1, 1, 2, 0, 3)
-    assert ledger.entries(table.card)[0].cells[0].detail == said
+    assert ledger.lines_of(table.card)[0].cells[0].detail == said
 
 
 @pytest.mark.parametrize("name", ["adjust", "renege"])
@@ -179,7 +179,7 @@ def test_scores_typed_for_a_forfeit_are_not_dropped(history, scorer):
 def test_a_names_capitals_can_be_fixed_at_the_table(group, scorer):
     table = Table(group, names=["mcdonald", "Bo", "Cy", "Di"])
     form_on(scorer, table.url("names"), "Save", seat0="McDonald").send()
-    assert table.card.voice.seats[0] == "McDonald"
+    assert table.card.wording.seats[0] == "McDonald"
 
 
 def test_two_phones_edit_different_fields_of_one_form(table, scorer, owner):
@@ -191,7 +191,7 @@ def test_two_phones_edit_different_fields_of_one_form(table, scorer, owner):
     seat.send()
     card = table.card
     assert (str(card.match.night), card.match.note) == ("2024-05-01", "Porch")
-    assert card.voice.seats[:2] == ("Eve", "Flo")
+    assert card.wording.seats[:2] == ("Eve", "Flo")
 
 
 def test_a_rule_preview_is_shown_again_after_a_further_hand(table, scorer):

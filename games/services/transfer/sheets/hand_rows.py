@@ -6,17 +6,16 @@ from typing import Any
 
 from games.core.document.schema import Document
 from games.core.errors import Impossible, ImpossibleHand
-from games.core.replay import Sheet as ScoreSheet
-from games.core.replay import replay
+from games.core.replay import ScoreSheet, replay
 from games.core.text.wording import count_of, figure
 from games.services.transfer import files
 from games.services.transfer.files import Row
 from games.services.transfer.options import Remark
 from games.services.transfer.sheets import cells
-from games.services.transfer.sheets.spreadsheet import Fields, Sheet, document_of
+from games.services.transfer.sheets.spreadsheet import Fields, Spreadsheet, document_of
 
 
-def read_hands(sheet: Sheet) -> Iterator[tuple[int, Document]]:
+def read_hands(sheet: Spreadsheet) -> Iterator[tuple[int, Document]]:
     matches = list(_matches(sheet))
     files.check_count(len(matches))
     for day, rows in matches:
@@ -24,7 +23,7 @@ def read_hands(sheet: Sheet) -> Iterator[tuple[int, Document]]:
             yield rows[0].number, read
 
 
-def _matches(sheet: Sheet) -> Iterator[tuple[str, list[Row]]]:
+def _matches(sheet: Spreadsheet) -> Iterator[tuple[str, list[Row]]]:
     """A match begins where the id, the game number or a side changes, or the hands start again."""
     layout = sheet.layout
     rows: list[Row] = []
@@ -54,7 +53,7 @@ def _matches(sheet: Sheet) -> Iterator[tuple[str, list[Row]]]:
         yield first_day, rows
 
 
-def _match(sheet: Sheet, rows: Sequence[Row], day: str) -> Document | None:
+def _match(sheet: Spreadsheet, rows: Sequence[Row], day: str) -> Document | None:
     layout, row = sheet.layout, rows[0]
     # A sheet drawn up in advance has numbered rows with nothing in them yet.
     played = [each for each in rows if _has_numbers(sheet, each)]
@@ -93,14 +92,14 @@ def _with_details(fields: Fields, details: Fields) -> Fields:
     return details | fields | {"rules": details.get("rules", fields["rules"])}
 
 
-def _has_numbers(sheet: Sheet, row: Row) -> bool:
+def _has_numbers(sheet: Spreadsheet, row: Row) -> bool:
     layout = sheet.layout
     return any(
         layout.text(row, kind, side) for kind in ("bid", "tricks") for side in range(layout.sides)
     )
 
 
-def _details(sheet: Sheet, row: Row, part: str) -> Fields:
+def _details(sheet: Spreadsheet, row: Row, part: str) -> Fields:
     """What our own export keeps beside the columns, so that nothing is lost on the way back."""
     if not (text := sheet.layout.text(row, "details")):
         return {}
@@ -110,7 +109,7 @@ def _details(sheet: Sheet, row: Row, part: str) -> Fields:
         raise Impossible("The Details cell has been damaged.") from None
 
 
-def _hand(sheet: Sheet, row: Row, sides: int, tricks: int) -> Fields:
+def _hand(sheet: Spreadsheet, row: Row, sides: int, tricks: int) -> Fields:
     def typed(kind: str, side: int) -> list[str]:
         return [
             part for text in sheet.layout.texts(row, kind, side) for part in cells.by_partner(text)
@@ -141,7 +140,7 @@ def _single(values: list[Any]) -> Any:
 
 
 def _compared(
-    sheet: Sheet, rows: Sequence[Row], ours: ScoreSheet, document: Document
+    sheet: Spreadsheet, rows: Sequence[Row], ours: ScoreSheet, document: Document
 ) -> Iterator[Remark]:
     """The first hand at which the sheet's own scores and ours part, and how the match stands."""
     first_differences = []
@@ -149,7 +148,7 @@ def _compared(
     for what in ("total", "score"):
         differences = (
             (row, scored.number, side, theirs, own, what)
-            for row, scored in zip(rows, ours.rows, strict=False)
+            for row, scored in zip(rows, ours.hands, strict=False)
             for side, score in enumerate(scored.scores)
             if (theirs := cells.as_number(sheet.layout.text(row, "score", side))) is not None
             and theirs != (own := score.after.score if what == "total" else score.points)
@@ -159,7 +158,7 @@ def _compared(
         row, hand, side, theirs, own, what = max(
             filter(None, first_differences), key=lambda each: each[1]
         )
-        name = document.voice.sides[side]
+        name = document.wording.sides[side]
         yield Remark(
             row.number,
             f"Hand {hand}: the sheet’s {what} for {name} is {figure(theirs)}, "
@@ -168,7 +167,7 @@ def _compared(
     if ours.uncounted:
         later = count_of(len(ours.uncounted), "later hand")
         yield Remark(
-            rows[len(ours.rows)].number,
+            rows[len(ours.hands)].number,
             f"The match was won before this row, so {later} will not count. "
             "Check the target, or number the games.",
         )

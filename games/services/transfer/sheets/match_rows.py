@@ -11,13 +11,13 @@ from games.services.transfer.files import Row
 from games.services.transfer.options import Remark
 from games.services.transfer.sheets import cells
 from games.services.transfer.sheets.columns import WINNER_WORDS
-from games.services.transfer.sheets.spreadsheet import Fields, Sheet, document_of
+from games.services.transfer.sheets.spreadsheet import Fields, Spreadsheet, document_of
 
 # The words of our own export's Result column.
 FINISHED, FORFEIT, ABANDONED, IN_PLAY = "Finished", "Forfeit", "Abandoned", "In play"
 
 
-def read_matches(sheet: Sheet) -> list[tuple[int, Document]]:
+def read_matches(sheet: Spreadsheet) -> list[tuple[int, Document]]:
     rows = list(sheet.rows())
     files.check_count(len(rows))
     if _ends_in_sums(sheet, [row for row, _ in rows]):
@@ -43,7 +43,7 @@ def read_matches(sheet: Sheet) -> list[tuple[int, Document]]:
     ]
 
 
-def _ends_in_sums(sheet: Sheet, rows: Sequence[Row]) -> bool:
+def _ends_in_sums(sheet: Spreadsheet, rows: Sequence[Row]) -> bool:
     layout = sheet.layout
     if len(rows) < 3 or layout.text(rows[-1], "date") or layout.text(rows[-1], "side", 0):
         return False
@@ -60,7 +60,7 @@ def _mirrors(read: Sequence[tuple[int, Document]]) -> Iterator[tuple[int, int]]:
     for number, document in read:
         if document.result and document.result.totals:
             sides = tuple(
-                zip(map(name_key, document.voice.sides), document.result.totals, strict=True)
+                zip(map(name_key, document.wording.sides), document.result.totals, strict=True)
             )
             if earlier := unpaired[document.date, sides[::-1]]:
                 yield number, earlier.pop()
@@ -68,7 +68,7 @@ def _mirrors(read: Sequence[tuple[int, Document]]) -> Iterator[tuple[int, int]]:
                 unpaired[document.date, sides].append(number)
 
 
-def _with_result(sheet: Sheet, row: Row, fields: Fields) -> Fields:
+def _with_result(sheet: Spreadsheet, row: Row, fields: Fields) -> Fields:
     sides, said = fields["sides"], sheet.layout.text(row, "result").capitalize()
     winner = _winner(sheet, row, sides)
     if said == FORFEIT and winner is not None:
@@ -102,7 +102,7 @@ def _with_result(sheet: Sheet, row: Row, fields: Fields) -> Fields:
     return fields | {"result": {"kind": "scores", "winner": winner, "totals": totals}}
 
 
-def _totals(sheet: Sheet, row: Row, sides: int, winner: int | None) -> list[int]:
+def _totals(sheet: Spreadsheet, row: Row, sides: int, winner: int | None) -> list[int]:
     layout = sheet.layout
     if layout.of("high"):
         if winner is None or sides != 2:
@@ -122,7 +122,7 @@ def _totals(sheet: Sheet, row: Row, sides: int, winner: int | None) -> list[int]
     return list(pair) if winner is None else sorted(pair, reverse=not winner)
 
 
-def _winner(sheet: Sheet, row: Row, sides: list[Fields]) -> int | None:
+def _winner(sheet: Spreadsheet, row: Row, sides: list[Fields]) -> int | None:
     layout = sheet.layout
     said = layout.text(row, "winner")
     people = set(map(name_key, split_players(said)))

@@ -9,7 +9,7 @@ from games.core.errors import Impossible
 from games.core.names import name_key, split_players
 from games.core.table import TABLES
 from games.services.transfer.files import Row
-from games.services.transfer.options import Found, Options, Remark
+from games.services.transfer.options import Found, ImportOptions, Remark
 from games.services.transfer.sheets.cells import Dates, as_number, quoted
 from games.services.transfer.sheets.columns import PLAYER_WORDS, Layout
 
@@ -28,9 +28,14 @@ class Known(NamedTuple):
     teams: Mapping[str, list[str]] = {}
 
 
-class Sheet:
+class Spreadsheet:
     def __init__(
-        self, rows: Sequence[Row], layout: Layout, options: Options, known: Known, found: Found
+        self,
+        rows: Sequence[Row],
+        layout: Layout,
+        options: ImportOptions,
+        known: Known,
+        found: Found,
     ) -> None:
         self.layout, self.options, self.known, self.found = layout, options, known, found
         self._rows = rows

@@ -13,7 +13,7 @@ from games.models import Link, Role
 from games.services.groups import groups
 from games.services.play import matches
 from games.services.server import limits
-from games.web.shared.answers import done, group_page, leave_for, sheet
+from games.web.shared.answers import dialog, done, group_page, leave_for
 from games.web.shared.errors import problem
 from games.web.shared.once import lands_once
 
@@ -43,8 +43,8 @@ def share_match(request: HttpRequest, key: str) -> HttpResponse:
         link = groups.link_for(match.group, role)
     else:
         link = groups.series_link(match, role, visit.earliest_game)
-    first = link.match.game if link.match else match.game
-    return sheet(
+    first = link.match.game_number if link.match else match.game_number
+    return dialog(
         request,
         visit,
         "table/dialogs/share.html",
@@ -52,7 +52,10 @@ def share_match(request: HttpRequest, key: str) -> HttpResponse:
         may_score=own >= Role.SCORER,
         of="group" if whole_group else "match",
         to=PURPOSES[role],
-        earlier=match.in_series().shown().filter(game__gte=first, game__lt=match.game).count(),
+        earlier=match.in_series()
+        .shown()
+        .filter(game_number__gte=first, game_number__lt=match.game_number)
+        .count(),
     )
 
 
@@ -101,4 +104,6 @@ def _open(request: HttpRequest, link: Link) -> str:
     access.phone_of(request).remember(link)
     if link.match is None:
         return reverse("group_home", args=[link.group_id])
-    return (matches.latest_game(link.match, link.match.game) or link.match).get_absolute_url()
+    return (
+        matches.latest_game(link.match, link.match.game_number) or link.match
+    ).get_absolute_url()

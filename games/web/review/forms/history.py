@@ -216,10 +216,10 @@ class CorrectResultForm(CardForm):
         totals = dict(enumerate(ending.totals))
         fields: dict[str, forms.Field] = {
             f"score{side}": _score_field(name, initial=totals.get(side))
-            for side, name in enumerate(card.voice.sides)
+            for side, name in enumerate(card.wording.sides)
         }
         how = "" if ending.winner is None else f"{ending.kind} {ending.winner}"
-        return fields | {"how": _how_field(list(card.voice.sides), initial=how)}
+        return fields | {"how": _how_field(list(card.wording.sides), initial=how)}
 
     @property
     def ending(self) -> Ending:

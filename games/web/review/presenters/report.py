@@ -28,23 +28,23 @@ class Bidder(NamedTuple):
 
 
 def report(card: Scorecard) -> dict[str, Any]:
-    sheet, voice = card.sheet, card.voice
+    sheet, wording = card.sheet, card.wording
     swing = tallies.biggest_swing(sheet)
     swung = ""
     if swing and swing.points:
-        then = card.people.voice(voice.words, swing.hand - card.setup.hands_before)
+        then = card.people.wording(wording.words, swing.hand - card.setup.hands_before)
         swung = f"Hand {swing.hand} swung it most: {swing.points} points to {then.sides[swing.to]}."
-    verdict = voice.verdict(sheet.result) if sheet.result else "In play"
+    verdict = wording.verdict(sheet.result) if sheet.result else "In play"
     reason = board.reason(card)
     return {
         "verdict": verdict,
         "reason": reason,
-        "chart": _totals_chart(card) if sheet.rows else None,
+        "chart": _totals_chart(card) if sheet.hands else None,
         "swing": swung,
-        "bidders": _bidders(card) if sheet.rows else [],
+        "bidders": _bidders(card) if sheet.hands else [],
         "hands": [
             (entry, ledger.accounts(card, card.game.deal(entry.position)) if entry.position else [])
-            for entry in ledger.entries(card)
+            for entry in ledger.lines_of(card)
         ],
         "corrections": corrections(card),
         "summary": _summary(card, f"{verdict}. {reason}".strip(), swung),
@@ -57,31 +57,34 @@ def _marks(score: Score) -> list[str]:
 
 
 def _totals_chart(card: Scorecard) -> charts.LineChart:
-    rows = card.sheet.rows
+    counted = card.sheet.hands
     series = [
         charts.Series(
             name,
-            [card.setup.starts[side].score, *(row.scores[side].after.score for row in rows)],
-            [[], *(_marks(row.scores[side]) for row in rows)],
+            [
+                card.setup.starts[side].score,
+                *(played.scores[side].after.score for played in counted),
+            ],
+            [[], *(_marks(played.scores[side]) for played in counted)],
         )
-        for side, name in enumerate(card.voice.sides)
+        for side, name in enumerate(card.wording.sides)
     ]
     chart = charts.line_chart(
-        "Running totals", "Hand", ["Start", *(str(row.number) for row in rows)], series
+        "Running totals", "Hand", ["Start", *(str(played.number) for played in counted)], series
     )
     used = {mark.kind for line in chart.lines for mark in line.marks}
     return chart._replace(
-        key=[(kind, card.voice.words.fill(said)) for kind, said in _MARKS.items() if kind in used]
+        key=[(kind, card.wording.words.fill(said)) for kind, said in _MARKS.items() if kind in used]
     )
 
 
 def _bidders(card: Scorecard) -> list[Bidder]:
     setup, seats = card.setup, seat_fields(card)
     found = []
-    for side, name in enumerate(card.voice.sides):
+    for side, name in enumerate(card.wording.sides):
         # A hand that bid itself has no bid to set against its tricks.
-        rows = [row for row in card.sheet.rows if row.hand[side].bids]
-        tally = tallies.side_tally(setup, rows, side)
+        counted = [played for played in card.sheet.hands if played.hand[side].bids]
+        tally = tallies.side_tally(setup, counted, side)
         found.append(
             Bidder(
                 name,
@@ -112,15 +115,17 @@ def _bidders(card: Scorecard) -> list[Bidder]:
 
 
 def _name(card: Scorecard, sitting: Sitting) -> str:
-    return card.people.voice(card.voice.words, sitting.from_hand).seats[sitting.seat]
+    return card.people.wording(card.wording.words, sitting.from_hand).seats[sitting.seat]
 
 
 def _summary(card: Scorecard, outcome: str, swung: str) -> str:
     """For the group chat. It holds no link."""
     match = card.match
-    sides = sorted(zip(card.voice.sides, card.sheet.totals, strict=True), key=lambda side: -side[1])
+    sides = sorted(
+        zip(card.wording.sides, card.sheet.totals, strict=True), key=lambda side: -side[1]
+    )
     scores = (
-        [" v ".join(card.voice.sides)]
+        [" v ".join(card.wording.sides)]
         if match.status == match.Status.FORFEIT
         else [f"{name}: {figure(total)}" for name, total in sides]
     )

@@ -100,10 +100,10 @@ def _rivals(
 
 
 def profile_page(
-    group: Group, by: By, pk: int, name: str, profile: Profile, play: str
+    group: Group, by: By, pk: int, name: str, profile: Profile, kind: str
 ) -> dict[str, Any]:
     named = names(group, by)
-    versus = f"{reverse('versus', args=[group.pk])}?by={by}&play={play}&one={pk}&other="
+    versus = f"{reverse('versus', args=[group.pk])}?by={by}&play={kind}&one={pk}&other="
     partners, opponents = profile.partners, profile.opponents
     return {
         "name": name,

@@ -11,7 +11,7 @@ from games.services.groups import merges, players, teams
 from games.services.stats.profiles import profile
 from games.web.review.forms.people import MergeForm, PlayerForm, TeamForm
 from games.web.review.presenters.stats import profile_page
-from games.web.review.views.stats import chosen_play
+from games.web.review.views.stats import chosen_kind
 from games.web.shared.answers import form_status, group_page, posted, pressed, saved
 from games.web.shared.once import lands_once
 
@@ -32,13 +32,13 @@ def everyone(request: HttpRequest, group: int) -> HttpResponse:
 @require_safe
 def player(request: HttpRequest, group: int, pk: int) -> HttpResponse:
     member = access.membership(request, group)
-    found, play = get_object_or_404(member.group.players, pk=pk), chosen_play(request)
+    found, kind = get_object_or_404(member.group.players, pk=pk), chosen_kind(request)
     page = profile_page(
-        member.group, "player", pk, found.name, profile(member.group, "player", pk, play), play
+        member.group, "player", pk, found.name, profile(member.group, "player", pk, kind), kind
     )
     # A mistyped name that had no games left is merged without asking, and is not worth listing.
     merged = Player.with_merged.filter(merged_into=found).exclude(moved__matches=[])
-    page |= {"player": found, "play": play, "merged": merged}
+    page |= {"player": found, "play": kind, "merged": merged}
     return group_page(request, member, "stats", "review/player.html", page)
 
 

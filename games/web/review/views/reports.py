@@ -12,7 +12,7 @@ from games.models import Role
 from games.services.play import matches, seating
 from games.web.review.forms.history import CorrectResultForm, DetailsForm
 from games.web.review.presenters.report import report as report_of
-from games.web.shared.answers import author, form_sheet, form_status, open_card, posted, saved
+from games.web.shared.answers import author, form_dialog, form_status, open_card, posted, saved
 from games.web.shared.once import lands_once
 from games.web.table.presenters import board
 
@@ -51,7 +51,7 @@ def correct_result(request: HttpRequest, key: str) -> HttpResponse:
     def save(form: CorrectResultForm) -> None:
         matches.correct_result(visit.match, author(request), form.ending)
 
-    return form_sheet(
+    return form_dialog(
         request,
         visit,
         card,

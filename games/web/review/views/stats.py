@@ -9,7 +9,7 @@ from games import access
 from games.models import Group
 from games.services.groups import players
 from games.services.stats import feats, results, rivals, standings
-from games.services.stats.results import By, Play
+from games.services.stats.results import By, TableKind
 from games.web.review.forms.history import DatesForm, VersusForm, player_choices, team_choices
 from games.web.review.presenters import charts, stats
 from games.web.shared.answers import group_page
@@ -23,9 +23,9 @@ def chosen_by(request: HttpRequest) -> By:
     return "team" if request.GET.get("by") == "team" else "player"
 
 
-def chosen_play(request: HttpRequest) -> Play:
-    play = request.GET.get("play")
-    return "teams" if play == "teams" else "solo" if play == "solo" else "all"
+def chosen_kind(request: HttpRequest) -> TableKind:
+    kind = request.GET.get("play")
+    return "teams" if kind == "teams" else "solo" if kind == "solo" else "all"
 
 
 def _period(group: Group, when: str, form: DatesForm) -> tuple[date, date]:
@@ -40,18 +40,18 @@ def _period(group: Group, when: str, form: DatesForm) -> tuple[date, date]:
 @require_safe
 def leaderboard(request: HttpRequest, group: int) -> HttpResponse:
     member = access.membership(request, group)
-    by, play, when = chosen_by(request), chosen_play(request), request.GET.get("when", "all")
+    by, kind, when = chosen_by(request), chosen_kind(request), request.GET.get("when", "all")
     if "by" not in request.GET and not players.known(member.group):
         # A league of teams known only by their names would otherwise open on an empty page.
         by = "team"
-    play = "all" if by == "team" else play
+    kind = "all" if by == "team" else kind
     form = DatesForm(request.GET if when == "dates" else None)
     first, last = _period(member.group, when, form)
-    lines, ratings = standings.standings(member.group, by, play, first, last)
+    lines, ratings = standings.standings(member.group, by, kind, first, last)
     charted = [(line.name, ratings.history[line.pk]) for line in lines if line.rating is not None]
     context = {
         "by": by,
-        "play": play,
+        "play": kind,
         "when": when,
         "form": form,
         "ranked": [line for line in lines if line.rank],
@@ -75,15 +75,15 @@ def partners(request: HttpRequest, group: int) -> HttpResponse:
 @require_safe
 def versus(request: HttpRequest, group: int) -> HttpResponse:
     member = access.membership(request, group)
-    by, play = chosen_by(request), chosen_play(request)
+    by, kind = chosen_by(request), chosen_kind(request)
     form = VersusForm((team_choices if by == "team" else player_choices)(member.group), request.GET)
-    context: dict[str, object] = {"by": by, "play": play, "form": form}
+    context: dict[str, object] = {"by": by, "play": kind, "form": form}
     if (
         form.is_valid()
         and (one := form.cleaned_data["one"])
         and (other := form.cleaned_data["other"])
     ):
-        meeting = rivals.meetings(results.counted(member.group, play), by, one, other)
+        meeting = rivals.meetings(results.counted(member.group, kind), by, one, other)
         latest = member.group.matches.filter(pk__in=meeting.matches[-_MOST_MEETINGS:])
         context |= {
             "names": (form.names[one], form.names[other]),
@@ -96,12 +96,12 @@ def versus(request: HttpRequest, group: int) -> HttpResponse:
 @require_safe
 def records(request: HttpRequest, group: int) -> HttpResponse:
     member = access.membership(request, group)
-    play = chosen_play(request)
-    found = feats.feats(results.load(results.counted(member.group, play)))
+    kind = chosen_kind(request)
+    found = feats.feats(results.load(results.counted(member.group, kind)))
     return group_page(
         request,
         member,
         "stats",
         "review/records.html",
-        {"play": play, "honours": stats.honours(member.group, found)},
+        {"play": kind, "honours": stats.honours(member.group, found)},
     )

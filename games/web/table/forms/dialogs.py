@@ -9,7 +9,7 @@ from games.core.document.schema import MOST_TOTAL
 from games.core.errors import Impossible
 from games.core.hands import Adjustment
 from games.core.rules import MOST_HANDS, MOST_POINTS
-from games.core.scoring import Standing
+from games.core.scoring import RunningScore
 from games.services.play.hands import Tap
 from games.services.store.scoring import Scorecard
 from games.web.shared.fields import EditForm, Form, NumberField, note_field, one_of, seat_field
@@ -62,7 +62,7 @@ def _hand_field(card: Scorecard, usual: Deal) -> forms.ChoiceField:
 
 def _latest_played(card: Scorecard) -> Deal:
     """The hand in play once it has a bid; until then, the last that counts."""
-    open_deal, counted = card.game.open_deal, card.sheet.rows
+    open_deal, counted = card.game.open_deal, card.sheet.hands
     under_way = open_deal.entries and not card.sheet.result
     return open_deal if under_way or not counted else counted[-1].deal
 
@@ -70,7 +70,7 @@ def _latest_played(card: Scorecard) -> Deal:
 class RenegeForm(CardForm):
     def build(self, card: Scorecard) -> dict[str, forms.Field]:
         return {
-            "side": one_of("Who reneged", card.voice.sides),
+            "side": one_of("Who reneged", card.wording.sides),
             "deal": _hand_field(card, _latest_played(card)),
         }
 
@@ -78,7 +78,7 @@ class RenegeForm(CardForm):
 class AdjustmentForm(CardForm):
     def build(self, card: Scorecard) -> dict[str, forms.Field]:
         return {
-            "side": one_of("Whose score", card.voice.sides),
+            "side": one_of("Whose score", card.wording.sides),
             "sign": forms.TypedChoiceField(
                 label="Change",
                 choices=[(-1, "Take away"), (1, "Add")],
@@ -117,7 +117,9 @@ class DealForm(CardForm):
 
 class DealerForm(DealForm):
     def build(self, card: Scorecard) -> dict[str, forms.Field]:
-        dealer = one_of("Who deals this hand", card.voice.seats, initial=card.game.open_deal.dealer)
+        dealer = one_of(
+            "Who deals this hand", card.wording.seats, initial=card.game.open_deal.dealer
+        )
         return super().build(card) | {"dealer": dealer}
 
 
@@ -125,7 +127,7 @@ class NamesForm(EditForm, CardForm):
     def build(self, card: Scorecard) -> dict[str, forms.Field]:
         fields: dict[str, forms.Field] = {}
         table, names = card.setup.table, card.people.names_at()
-        called = card.people.voice(card.voice.words).seats
+        called = card.people.wording(card.wording.words).seats
         for side in range(table.sides):
             for seat in table.seats_of(side):
                 team = "" if table.solo else f"Team {side + 1}: "
@@ -143,7 +145,7 @@ class NamesForm(EditForm, CardForm):
 class SubstituteForm(CardForm):
     def build(self, card: Scorecard) -> dict[str, forms.Field]:
         return {
-            "seat": one_of("Who is leaving", card.voice.seats),
+            "seat": one_of("Who is leaving", card.wording.seats),
             "name": seat_field("Who takes over"),
         }
 
@@ -151,8 +153,8 @@ class SubstituteForm(CardForm):
 class ChairsForm(CardForm):
     def build(self, card: Scorecard) -> dict[str, forms.Field]:
         return {
-            "one": one_of("This player", card.voice.seats),
-            "other": one_of("changes chairs with", card.voice.seats),
+            "one": one_of("This player", card.wording.seats),
+            "other": one_of("changes chairs with", card.wording.seats),
         }
 
     def clean(self) -> None:
@@ -162,7 +164,7 @@ class ChairsForm(CardForm):
 
 class PaperForm(CardForm):
     def build(self, card: Scorecard) -> dict[str, forms.Field]:
-        setup, words = card.setup, card.voice.words
+        setup, words = card.setup, card.wording.words
         rules = setup.rules
         asked = {"score": ("score", -MOST_TOTAL, MOST_TOTAL)}
         asked["bags"] = (f"{words.bag}s", 0, (rules.bag_limit or MOST_HANDS + 1) - 1)
@@ -176,7 +178,7 @@ class PaperForm(CardForm):
                 "Hands played on paper", 0, most, initial=setup.hands_before or None
             )
         }
-        for side, (name, start) in enumerate(zip(card.voice.sides, setup.starts, strict=True)):
+        for side, (name, start) in enumerate(zip(card.wording.sides, setup.starts, strict=True)):
             for part, (label, least, most) in asked.items():
                 fields[f"{part}{side}"] = NumberField(
                     f"{name}: {label}",
@@ -189,12 +191,12 @@ class PaperForm(CardForm):
         return fields
 
     @property
-    def starts(self) -> list[Standing]:
+    def starts(self) -> list[RunningScore]:
         return [
             start._replace(
                 **{
                     part: self.cleaned_data[f"{part}{side}"] or 0
-                    for part in Standing._fields
+                    for part in RunningScore._fields
                     if f"{part}{side}" in self.cleaned_data
                 }
             )

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from games.core.rules import Rules
-from games.core.scoring import Standing
+from games.core.scoring import RunningScore
 from games.core.text.wording import count_of, figure
 from games.services.store.scoring import Scorecard, players_at
 from games.services.store.summaries import holders
@@ -27,28 +27,28 @@ class Tile(NamedTuple):
 
 
 def tiles(card: Scorecard) -> list[Tile]:
-    return [_tile(card, side, standing) for side, standing in enumerate(card.sheet.standings)]
+    return [_tile(card, side, running) for side, running in enumerate(card.sheet.running_scores)]
 
 
-def _tile(card: Scorecard, side: int, standing: Standing) -> Tile:
+def _tile(card: Scorecard, side: int, running: RunningScore) -> Tile:
     rules, result = card.setup.rules, card.sheet.result
-    limit, bag = rules.bag_limit, card.voice.words.bag
+    limit, bag = rules.bag_limit, card.wording.words.bag
     won = card.sheet.winner == side
     to_go = "Winner" if won else ""
-    if not result and rules.target is not None and standing.score < rules.target:
-        to_go = f"{rules.target - standing.score} to go"
+    if not result and rules.target is not None and running.score < rules.target:
+        to_go = f"{rules.target - running.score} to go"
     has_hands = not card.setup.is_result_only
-    bags = f"{standing.bags}/{limit} {bag}s" if limit else count_of(standing.bags, bag)
+    bags = f"{running.bags}/{limit} {bag}s" if limit else count_of(running.bags, bag)
     pips = limit if has_hands and limit and limit <= _MOST_PIPS else 0
-    sets, near_out = _sets(rules, standing)
+    sets, near_out = _sets(rules, running)
     return Tile(
-        name=card.voice.sides[side],
-        partners=tuple(card.voice.sides[side].split(" & ")),
-        total=standing.score,
-        shown="–" if result and result.why == "forfeit" else figure(standing.score),
+        name=card.wording.sides[side],
+        partners=tuple(card.wording.sides[side].split(" & ")),
+        total=running.score,
+        shown="–" if result and result.why == "forfeit" else figure(running.score),
         bags=bags if has_hands else "",
-        pips=tuple(pip < standing.bags for pip in range(pips)),
-        near_penalty=bool(limit and standing.bags and standing.bags >= limit - 2 and not result),
+        pips=tuple(pip < running.bags for pip in range(pips)),
+        near_penalty=bool(limit and running.bags and running.bags >= limit - 2 and not result),
         sets=sets if has_hands else "",
         near_out=near_out,
         to_go=to_go,
@@ -56,11 +56,11 @@ def _tile(card: Scorecard, side: int, standing: Standing) -> Tile:
     )
 
 
-def _sets(rules: Rules, standing: Standing) -> tuple[str, bool]:
+def _sets(rules: Rules, running: RunningScore) -> tuple[str, bool]:
     """Sets are shown only where they can lose the match."""
     counts = [
-        (standing.sets, rules.sets_to_lose, "sets"),
-        (standing.sets_in_a_row, rules.sets_in_a_row_to_lose, "sets in a row"),
+        (running.sets, rules.sets_to_lose, "sets"),
+        (running.sets_in_a_row, rules.sets_in_a_row_to_lose, "sets in a row"),
     ]
     limited = [(count, limit, what) for count, limit, what in counts if limit]
     text = ", ".join(f"{count}/{limit} {what}" for count, limit, what in limited)
@@ -78,10 +78,10 @@ def heading(card: Scorecard) -> tuple[str, str]:
 
 def announcement(card: Scorecard) -> str:
     """What a screen reader says when it changes."""
-    sides = zip(card.voice.sides, card.sheet.totals, strict=True)
+    sides = zip(card.wording.sides, card.sheet.totals, strict=True)
     totals = ", ".join(f"{name} {figure(total)}" for name, total in sides)
     result = card.sheet.result
-    return f"{card.voice.verdict(result)}. {totals}" if result else totals
+    return f"{card.wording.verdict(result)}. {totals}" if result else totals
 
 
 def reason(card: Scorecard) -> str:
@@ -91,6 +91,6 @@ def reason(card: Scorecard) -> str:
         card.people.names[holder] for holder, finisher in seats if holder and holder != finisher
     ]
     aside = f" It counts for {' and '.join(credited)}, by hands played." if credited else ""
-    return card.voice.reason(card.setup, card.sheet) + (
+    return card.wording.reason(card.setup, card.sheet) + (
         aside if card.match.winner is not None else ""
     )

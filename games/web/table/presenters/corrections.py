@@ -30,12 +30,12 @@ class Correction(NamedTuple):
 
 
 def corrections(card: Scorecard) -> list[Correction]:
-    standing = card.match.changes.filter(standing=Change.Standing.STANDS)
+    in_force = card.match.changes.filter(undo_state=Change.UndoState.STANDS)
     listed: list[Correction] = []
     # Going back in time: the hands then on paper, and the removals and insertions since.
     hands_before = card.setup.hands_before
     since: list[Change] = []
-    for change in standing.exclude(kind=Change.Kind.ENTRY).order_by("-version"):
+    for change in in_force.exclude(kind=Change.Kind.ENTRY).order_by("-version"):
         listed.append(_correction(card, change, hands_before, since))
         hands_before = change.before.get("setup", {}).get("hands_before", hands_before)
         if renumbers(change):
@@ -47,7 +47,7 @@ def _correction(
     card: Scorecard, change: Change, hands_before: int, since: Sequence[Change]
 ) -> Correction:
     if (named := _HAND_NUMBER.search(change.label)) is None:
-        return Correction(change.at, change.label, _moved(card.voice.sides, change.effect))
+        return Correction(change.at, change.label, _moved(card.wording.sides, change.effect))
     position, was_removed = _followed(int(named[0]) - hands_before, since)
     label = _HAND_NUMBER.sub(str(card.setup.hands_before + position), change.label)
     if was_removed and "deal" in change.after:
@@ -69,7 +69,7 @@ def _followed(position: int, since: Sequence[Change]) -> tuple[int, bool]:
 
 
 def _effect(card: Scorecard, change: Change, position: int) -> str:
-    sides = card.people.voice(card.voice.words, position).sides
+    sides = card.people.wording(card.wording.words, position).sides
     if any(change.effect) or "deal" not in change.after:
         return _moved(sides, change.effect)
     before, after = to_deal(change.before["deal"]), to_deal(change.after["deal"])

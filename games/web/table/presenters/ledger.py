@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from games.core.deals import Deal, Slot
 from games.core.entry.prompts import open_slots, slots
-from games.core.hands import Play
-from games.core.replay import Row, decide, is_won_on_paper, why_due
-from games.core.scoring import Score, Standing, counted_tricks
-from games.core.text.wording import Voice, bid_title, count_of, figure, signed
+from games.core.hands import SideHand
+from games.core.replay import ScoredHand, decide, is_won_on_paper, why_due
+from games.core.scoring import RunningScore, Score, counted_tricks
+from games.core.text.wording import Wording, bid_title, count_of, figure, signed
 from games.services.store.scoring import Scorecard
 
 
@@ -19,7 +19,7 @@ class Cell(NamedTuple):
     lost: bool = False
 
 
-class Entry(NamedTuple):
+class LedgerLine(NamedTuple):
     """`position` is 0 for the line of scores picked up from paper."""
 
     position: int
@@ -29,21 +29,23 @@ class Entry(NamedTuple):
     counted: bool = True
 
 
-def entries(card: Scorecard) -> list[Entry]:
+def lines_of(card: Scorecard) -> list[LedgerLine]:
     setup, sheet = card.setup, card.sheet
     lines = []
-    if setup.hands_before or any(start != Standing() for start in setup.starts):
+    if setup.hands_before or any(start != RunningScore() for start in setup.starts):
         cells = tuple(
-            Cell(name, total=figure(start.score), detail=count_of(start.bags, card.voice.words.bag))
-            for name, start in zip(card.voice.sides, setup.starts, strict=True)
+            Cell(
+                name, total=figure(start.score), detail=count_of(start.bags, card.wording.words.bag)
+            )
+            for name, start in zip(card.wording.sides, setup.starts, strict=True)
         )
         notes = [f"From paper: {count_of(setup.hands_before, 'hand')}"]
-        if is_won_on_paper(setup) and not (sheet.rows or sheet.result):
+        if is_won_on_paper(setup) and not (sheet.hands or sheet.result):
             notes.append(
                 "These scores already end the match: finish this hand, or end it under •••"
             )
-        lines.append(Entry(0, "", cells, tuple(notes)))
-    lines += [_scored(card, row) for row in sheet.rows]
+        lines.append(LedgerLine(0, "", cells, tuple(notes)))
+    lines += [_scored(card, played) for played in sheet.hands]
     lines += [_unscored(card, deal) for deal in sheet.uncounted]
     in_play = _unscored(card, deal := card.game.open_deal)
     all_bid = deal.bids and open_slots(setup, deal)[0].asks == "took"
@@ -56,8 +58,8 @@ def entries(card: Scorecard) -> list[Entry]:
     return lines
 
 
-def _scored(card: Scorecard, row: Row) -> Entry:
-    sides, narrow = card.voice_at(row.deal).sides, card.setup.table.sides > 2
+def _scored(card: Scorecard, played: ScoredHand) -> LedgerLine:
+    sides, narrow = card.wording_at(played.deal).sides, card.setup.table.sides > 2
     cells = tuple(
         Cell(
             name,
@@ -66,26 +68,26 @@ def _scored(card: Scorecard, row: Row) -> Entry:
             _brief(card, play, score) if narrow else _detail(card, play, score),
             score.points < 0,
         )
-        for name, play, score in zip(sides, row.hand, row.scores, strict=True)
+        for name, play, score in zip(sides, played.hand, played.scores, strict=True)
     )
     irregular = [
         f"Irregular: {reason if side is None else f'{sides[side]}, {reason}'}"
-        for side, reason in row.irregular
+        for side, reason in played.irregular
     ]
-    notes = [*_notes(card, row.deal), *irregular]
+    notes = [*_notes(card, played.deal), *irregular]
     notes += [
         f"{name}: {penalty}"
-        for name, score in zip(sides, row.scores, strict=True)
+        for name, score in zip(sides, played.scores, strict=True)
         for penalty in _penalties(card, score)
         if narrow
     ]
-    was_due = any(why_due(card.setup.rules, row.number, score) for score in row.scores)
-    if was_due and not decide(card.setup.rules, row.number, row.scores):
+    was_due = any(why_due(card.setup.rules, played.number, score) for score in played.scores)
+    if was_due and not decide(card.setup.rules, played.number, played.scores):
         notes.append("Tied for the lead, so play goes on")
-    return Entry(row.deal.position, str(row.number), cells, tuple(notes))
+    return LedgerLine(played.deal.position, str(played.number), cells, tuple(notes))
 
 
-def _unscored(card: Scorecard, deal: Deal) -> Entry:
+def _unscored(card: Scorecard, deal: Deal) -> LedgerLine:
     narrow = card.setup.table.sides > 2
     notes = _notes(card, deal)
     counts = [slot for slot in slots(card.setup, deal) if slot.asks == "took"]
@@ -93,7 +95,7 @@ def _unscored(card: Scorecard, deal: Deal) -> Entry:
     cells = tuple(
         Cell(name, detail=_brief(card, shown) if narrow else _called(card, shown))
         for side, (name, play) in enumerate(
-            zip(card.voice_at(deal).sides, card.setup.hand(deal), strict=True)
+            zip(card.wording_at(deal).sides, card.setup.hand(deal), strict=True)
         )
         # One partner's count is not yet the team's.
         for shown in [play._replace(tricks=()) if side in waiting else play]
@@ -104,22 +106,24 @@ def _unscored(card: Scorecard, deal: Deal) -> Entry:
         notes.append("Not counted: the match was over")
     elif deal.adjustments:
         notes.append("Counts when this hand is finished")
-    return Entry(deal.position, str(card.setup.number(deal)), cells, tuple(notes), counted=False)
+    return LedgerLine(
+        deal.position, str(card.setup.number(deal)), cells, tuple(notes), counted=False
+    )
 
 
-def _called(card: Scorecard, play: Play) -> str:
+def _called(card: Scorecard, play: SideHand) -> str:
     nils = [str(bid) for bid in play.bids if bid.is_nil(card.setup.rules)]
     said = [", ".join(filter(None, [_contract(card, play), *nils]))] if play.bids else []
     return ", ".join(said + ([f"took {sum(play.tricks)}"] if play.tricks else []))
 
 
-def _contract(card: Scorecard, play: Play) -> str:
+def _contract(card: Scorecard, play: SideHand) -> str:
     if all(bid.is_nil(card.setup.rules) for bid in play.bids):
         return ""
     return f"{'blind' if play.bids[0].kind == 'blind' else 'bid'} {play.contract}"
 
 
-def _detail(card: Scorecard, play: Play, score: Score) -> str:
+def _detail(card: Scorecard, play: SideHand, score: Score) -> str:
     nils = score.nils
     parts = [
         f"{'Blind nil' if play.bids[line.partner].is_blind else 'Nil'} "
@@ -136,13 +140,13 @@ def _detail(card: Scorecard, play: Play, score: Score) -> str:
 
 def _penalties(card: Scorecard, score: Score) -> list[str]:
     return [
-        f"{card.voice.words.bag}s\N{NO-BREAK SPACE}{signed(line.points)}"
+        f"{card.wording.words.bag}s\N{NO-BREAK SPACE}{signed(line.points)}"
         for line in score.lines
         if line.kind == "bag penalty" and line.points
     ]
 
 
-def _brief(card: Scorecard, play: Play, score: Score | None = None) -> str:
+def _brief(card: Scorecard, play: SideHand, score: Score | None = None) -> str:
     """Taken of bid, for tables with too many sides to spell it out."""
     contract = str(play.contract) if _contract(card, play) else ""
     if score:
@@ -156,15 +160,15 @@ def _brief(card: Scorecard, play: Play, score: Score | None = None) -> str:
     return ", ".join([took] * bool(contract or not score or not nils) + nils)
 
 
-def incidents(voice: Voice, deal: Deal) -> list[str]:
-    return [f"Renege: {voice.sides[side]}" for side in deal.reneges] + [
-        f"{signed(points)} {voice.sides[side]}" + (f": {note}" if note else "")
+def incidents(wording: Wording, deal: Deal) -> list[str]:
+    return [f"Renege: {wording.sides[side]}" for side in deal.reneges] + [
+        f"{signed(points)} {wording.sides[side]}" + (f": {note}" if note else "")
         for side, points, note in deal.adjustments
     ]
 
 
 def _notes(card: Scorecard, deal: Deal) -> list[str]:
-    notes = incidents(card.voice_at(deal), deal)
+    notes = incidents(card.wording_at(deal), deal)
     if deal.redeals:
         notes.insert(0, "Dealt again" + (f" {deal.redeals} times" if deal.redeals > 1 else ""))
     is_in_play = not card.sheet.result and deal.position == card.position
@@ -180,7 +184,9 @@ def _substitutions(card: Scorecard, position: int) -> list[str]:
     seats = [sitting.seat for sitting in card.people.lineup if sitting.from_hand == position > 1]
     if not seats:
         return []
-    before, now = (card.people.voice(card.voice.words, at).seats for at in (position - 1, position))
+    before, now = (
+        card.people.wording(card.wording.words, at).seats for at in (position - 1, position)
+    )
     return [f"{now[seat]} in for {before[seat]}" for seat in seats]
 
 
@@ -203,26 +209,26 @@ class Account(NamedTuple):
 
 
 def accounts(card: Scorecard, deal: Deal) -> list[Account]:
-    voice, rows = card.voice_at(deal), card.sheet.rows
-    row = rows[deal.position - 1] if deal.position <= len(rows) else None
+    wording, counted = card.wording_at(deal), card.sheet.hands
+    played = counted[deal.position - 1] if deal.position <= len(counted) else None
     filled = sorted(slot for slot in slots(card.setup, deal) if deal.entry(slot))
 
     return [
         Account(
             name,
-            [_number(voice.brief(), deal, slot) for slot in filled if slot.who.side == side],
+            [_number(wording.brief(), deal, slot) for slot in filled if slot.who.side == side],
             [
-                (voice.line(line, side, row.hand[side]), line.points)
-                for line in row.scores[side].lines
+                (wording.line(line, side, played.hand[side]), line.points)
+                for line in played.scores[side].lines
             ]
-            if row
+            if played
             else [],
-            row.scores[side] if row else None,
+            played.scores[side] if played else None,
         )
-        for side, name in enumerate(voice.sides)
+        for side, name in enumerate(wording.sides)
     ]
 
 
-def _number(voice: Voice, deal: Deal, slot: Slot) -> Number:
+def _number(wording: Wording, deal: Deal, slot: Slot) -> Number:
     value = bid_title(deal.bids[slot.who]) if slot.asks == "bid" else deal.entry(slot)
-    return Number(str(slot), slot.asks, f"{voice.name(slot.who)} {slot.asks}", value)
+    return Number(str(slot), slot.asks, f"{wording.name(slot.who)} {slot.asks}", value)

@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 from games.models import Player
 from games.services.stats import results, tonight
 from games.services.stats.ratings import Ratings
-from games.services.stats.results import Result
+from games.services.stats.results import MatchSummary
 from games.services.store.scoring import Scorecard, players_at
 
 
 def series_line(card: Scorecard, earliest: int) -> str:
     """`earliest` is the first game that the phone may see."""
-    if card.match.game <= earliest:
+    if card.match.game_number <= earliest:
         return ""
     wins = tonight.series_score(card, earliest)
-    sides = zip(card.voice.brief().sides, wins, strict=True)
+    sides = zip(card.wording.brief().sides, wins, strict=True)
     return "Series: " + ", ".join(f"{name} {won}" for name, won in sides) if any(wins) else ""
 
 
@@ -25,7 +25,9 @@ class Option(NamedTuple):
     seats: list[str]
 
 
-def next_games(card: Scorecard, night: Sequence[Result], here: Sequence[Player]) -> dict[str, Any]:
+def next_games(
+    card: Scorecard, night: Sequence[MatchSummary], here: Sequence[Player]
+) -> dict[str, Any]:
     table = card.setup.table
     playing = tonight.next_to_play(night, here, table.seats)
     names = {player.pk: player.name for player in playing}
@@ -50,7 +52,7 @@ def next_games(card: Scorecard, night: Sequence[Result], here: Sequence[Player])
             options = [options[1]._replace(title="Rotate partners: also the fairest")]
     return {
         "options": options,
-        "same": " v ".join(card.people.voice(card.voice.words).sides),
+        "same": " v ".join(card.people.wording(card.wording.words).sides),
         "seats_to_fill": table.seats - len(playing),
         "solo": table.solo,
         "sitting_out": [player.name for player in here if player not in playing],

@@ -70,7 +70,7 @@ def chosen_ask(setup: Setup, deal: Deal, text: str) -> Ask | None:
 
 def pad(card: Scorecard, chosen: Ask | None, *, looks_ahead: bool) -> Pad:
     setup, deal = card.setup, card.game.open_deal
-    voice = card.voice.brief()
+    wording = card.wording.brief()
     due = open_slots(setup, deal)
     ask = chosen or Ask(due[0])
     slot = ask.slot
@@ -85,7 +85,7 @@ def pad(card: Scorecard, chosen: Ask | None, *, looks_ahead: bool) -> Pad:
             skip = str(Ask(due[(due.index(slot) + 1) % len(due)]))
     else:
         flaws = keys.flaws(
-            setup, deal, slot.who, behind_leader(card.sheet.standings, slot.who.side)
+            setup, deal, slot.who, behind_leader(card.sheet.running_scores, slot.who.side)
         )
         offered = [key and _doubted(key, ask, flaws) for key in keys.bid_keys(setup, deal, ask)]
         if ask.armed in flaws:
@@ -100,7 +100,7 @@ def pad(card: Scorecard, chosen: Ask | None, *, looks_ahead: bool) -> Pad:
         ask=ask,
         replaces=displaced(deal, slot),
         chips=_chips(card, deal, slot),
-        prompt=voice.prompt(slot) + (" blind" if ask.blind else ""),
+        prompt=wording.prompt(slot) + (" blind" if ask.blind else ""),
         status=_status(setup, deal, slot, bid),
         skip=skip,
         turned=slot.asks == "bid" and slot != due[0],
@@ -112,13 +112,13 @@ def pad(card: Scorecard, chosen: Ask | None, *, looks_ahead: bool) -> Pad:
 
 def _advice(card: Scorecard, ask: Ask) -> _Advice:
     """A table can do without advice but not without its keypad, so no fault here may escape."""
-    setup, deal, voice = card.setup, card.game.open_deal, card.voice.brief()
+    setup, deal, wording = card.setup, card.game.open_deal, card.wording.brief()
     try:
-        ahead = outlook.outlook(setup, card.sheet.standings, deal, ask.slot)
+        ahead = outlook.outlook(setup, card.sheet.running_scores, deal, ask.slot)
         # A number is advised as an ordinary bid. Bid blind, it has another price and minimum.
         claims = [each for each in ahead.claims if not (ask.blind and each.names_a_bid)]
         most = max(ahead.previews, default=0)
-        said = [outlook.say(each, setup, voice, most) for each in claims[:_MOST_CLAIMS]]
+        said = [outlook.say(each, setup, wording, most) for each in claims[:_MOST_CLAIMS]]
     except Exception:
         logger.exception("No outlook for match %s, asking %s of %r", card.match.pk, ask.slot, deal)
         return _NO_ADVICE
@@ -157,7 +157,7 @@ def _doubted(key: Key, ask: Ask, flaws: dict[str, Flaw]) -> Key:
 
 def _chips(card: Scorecard, deal: Deal, asked: Slot) -> list[Chip]:
     """A chip for each bidder, in bidding order."""
-    setup, voice = card.setup, card.voice.brief()
+    setup, wording = card.setup, card.wording.brief()
     order = setup.left_of(deal.dealer)
     teams = {
         slot.who.side for slot in slots(setup, deal) if slot == Slot("bid", Who(slot.who.side))
@@ -170,12 +170,12 @@ def _chips(card: Scorecard, deal: Deal, asked: Slot) -> list[Chip]:
     def tag(who: Who) -> str:
         for seat, role in ((seats[-1], "deals"), (seats[0], "leads")):
             if who in (seat, Who(seat.side)):
-                return role if who == seat else f"{voice.name(seat)} {role}"
+                return role if who == seat else f"{wording.name(seat)} {role}"
         return ""
 
     return [
         Chip(
-            voice.name(who),
+            wording.name(who),
             bid_title(deal.bids[who]) if who in deal.bids else "",
             tag(who),
             "" if setup.bids_itself(deal) else str(Ask(Slot("bid", who))),

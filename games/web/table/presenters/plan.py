@@ -5,12 +5,12 @@ from typing import Any
 
 from games.core.checks import behind_leader
 from games.core.deals import Deal
-from games.core.entry.prompts import steps
+from games.core.entry.prompts import asking_order
 from games.core.game import Setup
 from games.core.table import Table
 from games.services.store import snapshots
 from games.services.store.scoring import Scorecard
-from games.services.store.write import Stacks, Step
+from games.services.store.write import Stacks, UndoStep
 from games.web.table.presenters import keys
 
 
@@ -21,12 +21,13 @@ def keypad_plan(card: Scorecard, stacks: Stacks) -> dict[str, Any]:
         who for side in range(table.sides) for who in (setup.whole(side), *setup.partners(side))
     }
     # The next hand's names differ from this one's when a substitute is about to come in.
-    voices = (card.voice.brief(), card.people.voice(card.voice.words).brief())
+    voices = (card.wording.brief(), card.people.wording(card.wording.words).brief())
 
     def flaws(of: Deal) -> dict[str, Any]:
-        standings = card.sheet.standings
+        running_scores = card.sheet.running_scores
         return {
-            str(who): keys.flaws(setup, of, who, behind_leader(standings, who.side)) for who in whos
+            str(who): keys.flaws(setup, of, who, behind_leader(running_scores, who.side))
+            for who in whos
         }
 
     return {
@@ -45,7 +46,7 @@ def keypad_plan(card: Scorecard, stacks: Stacks) -> dict[str, Any]:
         "blindNumber": rules.blind_bid_minimum is not None,
         "firstBidsItself": setup.bids_itself(Deal(1, 0)),
         "steps": _every_order(table, setup.seating),
-        "names": [{str(who): voice.name(who) for who in whos} for voice in voices],
+        "names": [{str(who): wording.name(who) for who in whos} for wording in voices],
         "deal": snapshots.of_deal(deal),
         "flaws": flaws(deal),
         "freshFlaws": flaws(Deal(deal.position + 1, 0)),
@@ -57,12 +58,12 @@ def keypad_plan(card: Scorecard, stacks: Stacks) -> dict[str, Any]:
 @cache
 def _every_order(table: Table, seating: tuple[int, ...]) -> dict[int, list[tuple[str, str]]]:
     return {
-        dealer: [(str(slot), when) for slot, when in steps(table, seating, dealer)]
+        dealer: [(str(slot), when) for slot, when in asking_order(table, seating, dealer)]
         for dealer in seating
     }
 
 
-def _step(setup: Setup, change: Step) -> dict[str, Any]:
+def _step(setup: Setup, change: UndoStep) -> dict[str, Any]:
     """The script can take a step itself unless it changes the set-up; then it `waits`."""
     step = {"request": change.request, "label": change.label}
     if set(change.before) != {"deal"}:

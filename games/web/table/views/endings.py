@@ -11,7 +11,7 @@ from games.models import Role
 from games.services.play import matches
 from games.web.shared.answers import (
     author,
-    form_sheet,
+    form_dialog,
     leave_for,
     open_card,
     posted,
@@ -32,7 +32,7 @@ def end(request: HttpRequest, key: str) -> HttpResponse:
             visit.match, author(request), "abandoned" if "abandon" in form.data else "ended"
         )
 
-    return form_sheet(
+    return form_dialog(
         request,
         visit,
         card,
@@ -58,7 +58,7 @@ def play_on(request: HttpRequest, key: str) -> HttpResponse:
         matches.play_on(visit.match, author(request), form.cleaned_data["target"])
 
     targets = matches.higher_targets(card)
-    return form_sheet(
+    return form_dialog(
         request,
         visit,
         card,

@@ -16,7 +16,7 @@ from games.models import Role
 from games.services.play import hands
 from games.services.store.scoring import Scorecard
 from games.services.store.write import check_seen
-from games.web.shared.answers import author, done, open_card, refusal_of, sheet
+from games.web.shared.answers import author, dialog, done, open_card, refusal_of
 from games.web.shared.once import check_not_saved_before, lands_once
 from games.web.table.presenters import corrections as listed_corrections
 from games.web.table.presenters import keys, ledger
@@ -30,11 +30,11 @@ def _deal(card: Scorecard, position: int) -> Deal:
     return card.game.deal(position)
 
 
-def _hand_sheet(
+def _hand_dialog(
     request: HttpRequest, visit: Visit, card: Scorecard, deal: Deal, error: str = ""
 ) -> HttpResponse:
-    voice, rows = card.voice_at(deal), card.sheet.rows[deal.position - 1 : deal.position]
-    return sheet(
+    wording, counted = card.wording_at(deal), card.sheet.hands[deal.position - 1 : deal.position]
+    return dialog(
         request,
         visit,
         "table/dialogs/hand.html",
@@ -42,10 +42,10 @@ def _hand_sheet(
         error=error,
         deal=deal,
         number=card.setup.number(deal),
-        dealer=voice.brief().seats[deal.dealer],
+        dealer=wording.brief().seats[deal.dealer],
         accounts=ledger.accounts(card, deal),
-        incidents=ledger.incidents(voice, deal),
-        irregular=[reason for row in rows for _, reason in row.irregular],
+        incidents=ledger.incidents(wording, deal),
+        irregular=[reason for played in counted for _, reason in played.irregular],
         is_finished=card.setup.is_finished(deal),
         can_insert_before=not (card.setup.bids_itself(deal) or card.setup.is_result_only),
     )
@@ -54,7 +54,7 @@ def _hand_sheet(
 @require_safe
 def hand(request: HttpRequest, key: str, position: int) -> HttpResponse:
     visit, card = open_card(request, key)
-    return _hand_sheet(request, visit, card, _deal(card, position))
+    return _hand_dialog(request, visit, card, _deal(card, position))
 
 
 @require_http_methods(["GET", "POST"])
@@ -74,7 +74,7 @@ def correction(request: HttpRequest, key: str, position: int) -> HttpResponse:
             hands.save_correction(visit.match, author(request), deal.name, ask.slot, answers)
             return done(request, visit)
     except Impossible as cause:
-        return _hand_sheet(request, visit, card, deal, str(cause))
+        return _hand_dialog(request, visit, card, deal, str(cause))
     context: dict[str, Any] = {
         "title": f"Correct hand {card.setup.number(deal)}",
         "position": position,
@@ -82,20 +82,20 @@ def correction(request: HttpRequest, key: str, position: int) -> HttpResponse:
         "answers": answers,
     }
     context |= _question(card, deal, ask, step, is_first=not answers)
-    return sheet(request, visit, "table/dialogs/correction.html", 200, **context)
+    return dialog(request, visit, "table/dialogs/correction.html", 200, **context)
 
 
 def _question(
     card: Scorecard, deal: Deal, ask: Ask, step: AskNumber | AskWhose, *, is_first: bool
 ) -> dict[str, Any]:
-    setup, voice = card.setup, card.voice_at(deal)
+    setup, wording = card.setup, card.wording_at(deal)
     if isinstance(step, AskWhose):
-        trick = voice.words.trick
+        trick = wording.words.trick
         prompt = f"Whose {trick} was it?" if step.gains else f"Who took one {trick} fewer?"
         return {
             "prompt": prompt,
             "aside": f"{step.to_place} to place, one at a time" if step.to_place > 1 else "",
-            "choices": [(str(who), voice.name(who)) for who in step.choices],
+            "choices": [(str(who), wording.name(who)) for who in step.choices],
         }
     slot = step.slot
     if slot.asks == "took":
@@ -106,7 +106,7 @@ def _question(
     blind = " blind" if is_first and ask.blind else ""
     was = displaced(deal, slot) if is_first else ""
     return {
-        "prompt": f"{voice.name(slot.who)} {slot.asks}{blind}…",
+        "prompt": f"{wording.name(slot.who)} {slot.asks}{blind}…",
         "aside": f"Now {was}" if was else "Needed to score the change",
         "asks": slot.asks,
         "keys": offered,
@@ -142,7 +142,7 @@ def _button(
     request: HttpRequest, visit: Visit, card: Scorecard, deal: Deal, save: Callable[[], object]
 ) -> HttpResponse:
     if cause := refusal_of(request, save):
-        return _hand_sheet(request, visit, card, deal, str(cause))
+        return _hand_dialog(request, visit, card, deal, str(cause))
     return done(request, visit)
 
 
@@ -164,13 +164,15 @@ def insert(request: HttpRequest, key: str, position: int) -> HttpResponse:
             hands.insert(visit.match, author(request), deal)
             return done(request, visit)
     except Impossible as cause:
-        return _hand_sheet(request, visit, card, displaced_deal, str(cause))
+        return _hand_dialog(request, visit, card, displaced_deal, str(cause))
     if setup.is_finished(deal):
         raise Http404
     ask = chosen_ask(setup, deal, request.GET.get("ask", "")) or Ask(open_slots(setup, deal)[0])
     question = _question(card, deal, ask, AskNumber(ask.slot, setup.tricks), is_first=True)
-    voice = card.voice_at(deal).brief()
-    so_far = ", ".join(voice.entry(Slot.parse(slot), value) for slot, value in deal.entries.items())
+    wording = card.wording_at(deal).brief()
+    so_far = ", ".join(
+        wording.entry(Slot.parse(slot), value) for slot, value in deal.entries.items()
+    )
     context = question | {
         "title": f"Insert hand {setup.number(deal)}",
         "position": position,
@@ -178,7 +180,7 @@ def insert(request: HttpRequest, key: str, position: int) -> HttpResponse:
         "entered": entered,
         "aside": so_far or "Nothing is saved until the hand is whole",
     }
-    return sheet(request, visit, "table/dialogs/correction.html", 200, **context)
+    return dialog(request, visit, "table/dialogs/correction.html", 200, **context)
 
 
 def _entered(card: Scorecard, deal: Deal, entered: list[str]) -> Deal:
@@ -194,7 +196,7 @@ def _entered(card: Scorecard, deal: Deal, entered: list[str]) -> Deal:
 @require_safe
 def corrections(request: HttpRequest, key: str) -> HttpResponse:
     visit, card = open_card(request, key)
-    return sheet(
+    return dialog(
         request,
         visit,
         "table/dialogs/corrections.html",

@@ -10,7 +10,7 @@ from games.models import Player, Role
 from games.services.groups import players
 from games.services.play import hands, matches, seating
 from games.services.store.scoring import current_scorecard
-from games.web.shared.answers import author, form_sheet, open_card, posted, sheet
+from games.web.shared.answers import author, dialog, form_dialog, open_card, posted
 from games.web.shared.fields import Form
 from games.web.shared.once import lands_once
 from games.web.table.forms import dialogs as forms
@@ -19,7 +19,7 @@ from games.web.table.forms import dialogs as forms
 @require_safe
 def menu(request: HttpRequest, key: str) -> HttpResponse:
     visit, card = open_card(request, key)
-    return sheet(
+    return dialog(
         request,
         visit,
         "table/dialogs/menu.html",
@@ -37,7 +37,7 @@ def renege(request: HttpRequest, key: str) -> HttpResponse:
         data = form.cleaned_data
         hands.renege(visit.match, author(request), data["deal"], data["side"])
 
-    return form_sheet(
+    return form_dialog(
         request,
         visit,
         card,
@@ -54,7 +54,7 @@ def adjust(request: HttpRequest, key: str) -> HttpResponse:
     def save(form: forms.AdjustmentForm) -> None:
         hands.adjust(visit.match, author(request), form.cleaned_data["deal"], form.adjustment)
 
-    return form_sheet(
+    return form_dialog(
         request,
         visit,
         card,
@@ -71,7 +71,7 @@ def misdeal(request: HttpRequest, key: str) -> HttpResponse:
     def save(form: forms.DealForm) -> None:
         hands.misdeal(visit.match, author(request), form.cleaned_data["deal"])
 
-    return form_sheet(
+    return form_dialog(
         request,
         visit,
         card,
@@ -89,7 +89,7 @@ def dealer(request: HttpRequest, key: str) -> HttpResponse:
         data = form.cleaned_data
         hands.set_dealer(visit.match, author(request), data["deal"], data["dealer"])
 
-    return form_sheet(
+    return form_dialog(
         request,
         visit,
         card,
@@ -114,7 +114,7 @@ def names(request: HttpRequest, key: str) -> HttpResponse:
         )
 
     form = forms.NamesForm(card, posted(request))
-    return form_sheet(
+    return form_dialog(
         request, visit, card, form, save, "table/incidents/names.html", regulars=_regulars(visit)
     )
 
@@ -129,7 +129,7 @@ def confirm_names(request: HttpRequest, key: str) -> HttpResponse:
 
     known = {player.key for player in players.known(visit.match.group)}
     labels = [(label, name_key(label) in known) for label in seating.labels(card)]
-    return form_sheet(
+    return form_dialog(
         request,
         visit,
         card,
@@ -151,7 +151,7 @@ def substitute(request: HttpRequest, key: str) -> HttpResponse:
         )
 
     form = forms.SubstituteForm(card, posted(request))
-    return form_sheet(
+    return form_dialog(
         request,
         visit,
         card,
@@ -170,9 +170,9 @@ def chairs(request: HttpRequest, key: str) -> HttpResponse:
         data = form.cleaned_data
         seating.swap_chairs(visit.match, author(request), data["one"], data["other"])
 
-    order = [card.voice.seats[seat] for seat in card.setup.seating]
+    order = [card.wording.seats[seat] for seat in card.setup.seating]
     form = forms.ChairsForm(card, posted(request))
-    return form_sheet(request, visit, card, form, save, "table/incidents/chairs.html", order=order)
+    return form_dialog(request, visit, card, form, save, "table/incidents/chairs.html", order=order)
 
 
 @lands_once
@@ -183,7 +183,7 @@ def paper(request: HttpRequest, key: str) -> HttpResponse:
         played = form.cleaned_data["hands"]
         matches.pick_up(visit.match, author(request), played, form.starts)
 
-    return form_sheet(
+    return form_dialog(
         request,
         visit,
         card,

@@ -6,7 +6,7 @@ from games import access
 from games.services.groups import players
 from games.services.stats import tonight
 from games.services.store.scoring import current_scorecard
-from games.web.shared.answers import sheet
+from games.web.shared.answers import dialog
 from games.web.shared.once import lands_once
 from games.web.table.forms.next_game import HereForm, NextGameForm
 from games.web.table.presenters.next_game import next_games
@@ -21,7 +21,7 @@ def next_game(request: HttpRequest, key: str) -> HttpResponse:
         return play_again(request, visit, NextGameForm(card, request.POST).names)
     night = tonight.played_with(card)
     form = HereForm(players.regulars(visit.match.group), tonight.present(card, night), request.GET)
-    return sheet(
+    return dialog(
         request,
         visit,
         "table/dialogs/next_game.html",

@@ -14,6 +14,7 @@ from games.services.groups import rulesets
 from games.services.play import matches
 from games.web.shared.answers import (
     author,
+    dialog,
     done,
     form_status,
     group_page,
@@ -22,7 +23,6 @@ from games.web.shared.answers import (
     pressed_at_table,
     refusal_of,
     saved,
-    sheet,
 )
 from games.web.shared.once import lands_once
 from games.web.shared.rules_form import NamedRulesForm, RulesForm, differences
@@ -31,8 +31,11 @@ from games.web.shared.rules_form import NamedRulesForm, RulesForm, differences
 @require_safe
 def card(request: HttpRequest, key: str) -> HttpResponse:
     visit, card = open_card(request, key)
-    return sheet(
-        request, visit, "table/dialogs/rules.html", sections=rule_card(card.setup, card.voice.words)
+    return dialog(
+        request,
+        visit,
+        "table/dialogs/rules.html",
+        sections=rule_card(card.setup, card.wording.words),
     )
 
 
@@ -40,7 +43,7 @@ def card(request: HttpRequest, key: str) -> HttpResponse:
 def change(request: HttpRequest, key: str) -> HttpResponse:
     """The form, then a preview of the new totals, and only then the change."""
     visit, card = open_card(request, key, Role.SCORER)
-    old, words = card.setup.rules, card.voice.words
+    old, words = card.setup.rules, card.wording.words
     form = RulesForm(
         old,
         words,
@@ -68,13 +71,13 @@ def change(request: HttpRequest, key: str) -> HttpResponse:
         preview = {
             "news": news,
             "changes": differences(old, form.rules, words),
-            "totals": list(zip(card.voice.sides, card.sheet.totals, after.totals, strict=True)),
-            "verdict": card.voice.verdict(after.result) if after.result else "",
+            "totals": list(zip(card.wording.sides, card.sheet.totals, after.totals, strict=True)),
+            "verdict": card.wording.verdict(after.result) if after.result else "",
             "reopens": card.sheet.result and not after.result,
             "endless": not (form.rules.target or form.rules.hand_limit),
             "uncounted": len(after.uncounted),
         }
-        return sheet(
+        return dialog(
             request,
             visit,
             "table/dialogs/rules_preview.html",
@@ -82,7 +85,7 @@ def change(request: HttpRequest, key: str) -> HttpResponse:
             **context,
             **preview,
         )
-    return sheet(request, visit, "table/dialogs/rules_change.html", form_status(form), **context)
+    return dialog(request, visit, "table/dialogs/rules_change.html", form_status(form), **context)
 
 
 @require_POST

@@ -95,7 +95,7 @@ def _show(
     status: int = 200,
 ) -> HttpResponse:
     ask = request.GET.get("ask", "")
-    is_mid_game = card.sheet.rows and not (card.sheet.result or card.match.deleted)
+    is_mid_game = card.sheet.hands and not (card.sheet.result or card.match.deleted)
     if is_htmx(request) and is_mid_game and not (refusal or ask):
         return HttpResponse(_mid_game(visit, card))
     context = _context(visit, card, ask, "table")
@@ -119,7 +119,7 @@ def _mid_game(visit: Visit, card: Scorecard) -> str:
 def _context(visit: Visit, card: Scorecard, ask: str, view: str) -> dict[str, Any]:
     match, result = card.match, card.sheet.result
     in_play = not result and not match.deleted
-    is_between_games = bool(result) or not card.sheet.rows
+    is_between_games = bool(result) or not card.sheet.hands
     chosen = (
         chosen_ask(card.setup, card.game.open_deal, ask) if in_play and visit.can_score else None
     )
@@ -144,10 +144,10 @@ def _context(visit: Visit, card: Scorecard, ask: str, view: str) -> dict[str, An
         "plan": plan,
         "heading": board.heading(card),
         "tiles": board.tiles(card),
-        "ledger": ledger.entries(card),
+        "ledger": ledger.lines_of(card),
         "shape": keys.shape(card.setup),
         "deck": deck(card.setup),
-        "dealer": card.voice.seats[card.game.open_deal.dealer],
+        "dealer": card.wording.seats[card.game.open_deal.dealer],
         "has_guests": None in card.people.names_at(),
         "pad": pad(card, chosen, looks_ahead=visit.can_score and match.shows_outlook)
         if in_play
@@ -160,7 +160,7 @@ def _context(visit: Visit, card: Scorecard, ask: str, view: str) -> dict[str, An
     }
     if result:
         context |= {
-            "verdict": card.voice.verdict(result),
+            "verdict": card.wording.verdict(result),
             "reason": board.reason(card),
             "following": following,
             "can_play_on": bool(matches.higher_targets(card)),
