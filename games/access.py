@@ -2,12 +2,14 @@
 
 import re
 import secrets
-from typing import NamedTuple
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Literal, NamedTuple
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.db import connection
-from django.db.models import Q, prefetch_related_objects
+from django.db.models import prefetch_related_objects
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
@@ -15,12 +17,51 @@ from django.utils import timezone
 from django.utils.functional import cached_property
 
 from games.models import Group, Link, Match, Role
+from games.services.store.scoring import Scorecard, current_scorecard
 
 TOKEN = re.compile(r"[0-9a-f]{32}")
 # A cookie holds 4 kB.
 MOST_LINKS = 100
 # The longest that browsers keep a cookie. Every page renews it.
 _COOKIE_SECONDS = 400 * 24 * 3600
+_PHONE = "scorekeeper.phone"
+
+
+Ability = Literal["watch", "score", "change rules", "rematch", "browse", "manage", "own"]
+_AT_A_MATCH: dict[int, set[Ability]] = {Role.WATCHER: {"watch"}}
+_AT_A_MATCH[Role.SCORER] = _AT_A_MATCH[Role.OWNER] = {"watch", "score", "change rules", "rematch"}
+# What a link to the whole group adds.
+_IN_A_GROUP: dict[int, set[Ability]] = {
+    Role.WATCHER: {"browse"},
+    Role.SCORER: {"browse", "manage"},
+    Role.OWNER: {"browse", "manage", "own"},
+}
+_LINK_NEEDED = {"own": "the owner’s link", "manage": "a scorer’s link to the whole group"}
+
+
+class Place(NamedTuple):
+    """Where a match stands, or where a link's reach begins. A group's link has no series."""
+
+    group: int
+    series: str | None = None
+    game_number: int | None = None
+
+    @classmethod
+    def of(cls, match: Match) -> "Place":
+        return cls(match.group_id, match.series, match.game_number)
+
+    def covers(self, place: "Place") -> bool:
+        """The one rule for what a link reaches: its group, or its match and the later rematches."""
+        if self.series is None:
+            return self.group == place.group
+        return self[:2] == place[:2] and (self.game_number or 1) <= (place.game_number or 1)
+
+
+def _abilities(links: Iterable[Link]) -> set[Ability]:
+    can: set[Ability] = set()
+    for link in links:
+        can |= _AT_A_MATCH[link.role] | (set() if link.match else _IN_A_GROUP[link.role])
+    return can
 
 
 class Phone:
@@ -42,6 +83,13 @@ class Phone:
         prefetch_related_objects([link for link in links if link.match_id], "match")
         return links
 
+    def links_to(self, place: Place) -> list[Link]:
+        return [
+            link
+            for link in self.links
+            if (Place.of(link.match) if link.match else Place(link.group_id)).covers(place)
+        ]
+
     @property
     def groups(self) -> list[Group]:
         return list(dict.fromkeys(link.group for link in self.links if link.match is None))
@@ -50,21 +98,20 @@ class Phone:
     def owned_group(self) -> Group | None:
         return next((link.group for link in self.links if link.role == Role.OWNER), None)
 
-    def role_in(self, group: Group) -> Role | None:
-        roles = [link.role for link in self.links if link.group == group and link.match is None]
-        return Role(max(roles)) if roles else None
+    def membership(self, group_id: int) -> "Membership | None":
+        if not (links := self.links_to(Place(group_id))):
+            return None
+        return Membership(links[0].group, Role(max(link.role for link in links)), _abilities(links))
 
-    def role_at(self, match: Match) -> Role | None:
-        roles = [link.role for link in self.links if _covers(link, match)]
-        return Role(max(roles)) if roles else None
-
-    def earliest_game(self, match: Match) -> int:
-        """The first of that match's series that this phone may see."""
-        covering = (link for link in self.links if _covers(link, match))
-        return min(
-            (link.match.game_number if link.match else 1 for link in covering),
-            default=match.game_number,
+    def shared_matches(self) -> list[int]:
+        """The matches that this phone sees through match links alone."""
+        series = [
+            link.match.series for link in self.links if link.match and link.group not in self.groups
+        ]
+        nearby = Match.objects.filter(
+            group__in=[link.group for link in self.links], series__in=series
         )
+        return [match.pk for match in nearby if self.links_to(Place.of(match))]
 
     def remember(self, link: Link) -> None:
         self.hold(link.token)
@@ -77,14 +124,13 @@ class Phone:
             worth = {each.token: (each.match is None, each.role) for each in self.links}
             tokens.remove(min(reversed(tokens[1:]), key=lambda held: worth.get(held, (False, 0))))
         self.tokens, self.changed = tokens, True
-        self.__dict__.pop("links", None)
+        with suppress(AttributeError):
+            del self.links
 
     def turn_to(self, group: Group) -> None:
         """Makes this the group that the first page shows."""
         if self.groups[:1] != [group]:
-            self.remember(
-                next(each for each in self.links if each.group == group and not each.match)
-            )
+            self.remember(self.links_to(Place(group.pk))[0])
 
     def forget(self, group: Group) -> None:
         gone = {link.token for link in self.links if link.group == group}
@@ -101,128 +147,87 @@ class Phone:
                 secure=settings.CSRF_COOKIE_SECURE,
             )
 
-    def shared_matches(self) -> Q:
-        """The matches that this phone sees through match links alone."""
-        shared = Q(pk=None)
-        for link in self.links:
-            if link.match and not self.role_in(link.group):
-                shared |= Q(
-                    group=link.group,
-                    series=link.match.series,
-                    game_number__gte=link.match.game_number,
-                )
-        return shared
-
-
-def _covers(link: Link, match: Match) -> bool:
-    if link.group_id != match.group_id:
-        return False
-    first = link.match
-    return first is None or (
-        first.series == match.series and first.game_number <= match.game_number
-    )
-
 
 def phone_of(request: HttpRequest) -> Phone:
-    phone: Phone = vars(request).get("phone") or vars(request).setdefault("phone", Phone(request))
+    if _PHONE not in request.META:
+        request.META[_PHONE] = Phone(request)
+    phone: Phone = request.META[_PHONE]
     return phone
-
-
-class Visit(NamedTuple):
-    """A phone at a match. `group_role` is None for a guest who holds only a link to the match."""
-
-    match: Match
-    role: Role
-    group_role: Role | None
-    earliest_game: int
-
-    @property
-    def can_score(self) -> bool:
-        return self.role >= Role.SCORER
-
-    @property
-    def is_member(self) -> bool:
-        return self.group_role is not None
-
-    @property
-    def can_manage(self) -> bool:
-        return (self.group_role or 0) >= Role.SCORER
 
 
 class Membership(NamedTuple):
     group: Group
     role: Role
+    can: set[Ability]
+
+
+class Visit(NamedTuple):
+    """A phone at a match. `member` is None for a guest who holds only a link to the match, and
+    `earliest_game` is the first of the series that it may see."""
+
+    card: Scorecard
+    role: Role
+    can: set[Ability]
+    member: Membership | None
+    earliest_game: int
 
     @property
-    def can_score(self) -> bool:
-        return self.role >= Role.SCORER
-
-    @property
-    def is_owner(self) -> bool:
-        return self.role == Role.OWNER
+    def match(self) -> Match:
+        return self.card.match
 
 
-def _require(role: Role | None, needs: Role) -> Role:
-    if role is None:
-        raise Http404
-    if role < needs:
-        raise PermissionDenied(
-            f"That takes {'the owner’s' if needs == Role.OWNER else 'a scorer’s'} link."
-        )
-    return role
+def _admit(phone: Phone, group: Group, can: set[Ability], needs: Ability) -> None:
+    if needs not in can:
+        link = _LINK_NEEDED.get(needs, "a scorer’s link")
+        raise PermissionDenied(f"That takes {link}.")
+    phone.admitted_to = group
+    timezone.activate(group.zone)
 
 
-def visit(request: HttpRequest, key: str, needs: Role = Role.WATCHER) -> Visit:
+def visit(request: HttpRequest, key: str, needs: Ability) -> Visit:
     phone = phone_of(request)
     # In one query, so that the group's words are never older than the match's stamp.
     match = get_object_or_404(Match.objects.select_related("group"), key=key)
-    role = _require(phone.role_at(match), needs)
-    phone.admitted_to = match.group
-    timezone.activate(match.group.zone)
-    found = Visit(match, role, phone.role_in(match.group), phone.earliest_game(match))
-    # A rematch that was called off stays in sight, to send its phones back.
-    if match.staged or (match.deleted and not (found.can_manage or match.called_off)):
+    if not (links := phone.links_to(Place.of(match))):
         raise Http404
-    return found
+    _admit(phone, match.group, can := _abilities(links), needs)
+    # A rematch that was called off stays in sight, to send its phones back.
+    if match.staged or (match.deleted and not ("manage" in can or match.called_off)):
+        raise Http404
+    role = Role(max(link.role for link in links))
+    earliest = min(link.match.game_number if link.match else 1 for link in links)
+    return Visit(current_scorecard(match), role, can, phone.membership(match.group_id), earliest)
 
 
-_UNCHANGED = """
-    SELECT 1 FROM games_match shown
+def membership(request: HttpRequest, group_id: int, needs: Ability = "browse") -> Membership:
+    if (member := phone_of(request).membership(group_id)) is None:
+        raise Http404
+    _admit(phone_of(request), member.group, member.can, needs)
+    return member
+
+
+_PLACES = """
+    SELECT shown.group_id, shown.series, shown.game, shared.series, shared.game
+    FROM games_match shown
     JOIN games_link link ON link.group_id = shown.group_id
     LEFT JOIN games_match shared ON shared.id = link.match_id
     WHERE shown.key = %s AND shown.stamp = %s AND NOT shown.staged AND link.token IN ({})
-      AND (shared.id IS NULL OR (shared.series = shown.series AND shared.game <= shown.game))
 """
 
 
 def is_unchanged(request: HttpRequest, key: str, stamp: str) -> bool:
-    """Whether this phone may see the match, as `visit` decides, and the stamp is still current.
+    """Whether this phone may see the match, and the stamp is still current.
 
     It is plain SQL because building the query would take several times as long as running it.
     """
     if not (tokens := TOKEN.findall(request.META.get("HTTP_COOKIE", ""))[: 2 * MOST_LINKS]):
         return False
     with connection.cursor() as cursor:
-        cursor.execute(_UNCHANGED.format(", ".join(["%s"] * len(tokens))), [key, stamp, *tokens])
-        return cursor.fetchone() is not None
-
-
-def managing(request: HttpRequest, key: str) -> Visit:
-    """For what a guest at the match may not do, even as its scorer."""
-    found = visit(request, key, Role.SCORER)
-    if not found.can_manage:
-        raise PermissionDenied("That takes a scorer’s link to the whole group.")
-    return found
-
-
-def membership(request: HttpRequest, group_id: int, needs: Role = Role.WATCHER) -> Membership:
-    phone = phone_of(request)
-    group = next((group for group in phone.groups if group.pk == group_id), None)
-    if group is None:
-        raise Http404
-    phone.admitted_to = group
-    timezone.activate(group.zone)
-    return Membership(group, _require(phone.role_in(group), needs))
+        cursor.execute(_PLACES.format(", ".join(["%s"] * len(tokens))), [key, stamp, *tokens])
+        return any(
+            Place(group, *reach).covers(Place(group, series, number))
+            for group, series, number, *reach in cursor.fetchall()
+        )
 
 
 def group_at(key: str) -> int | None:

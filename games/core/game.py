@@ -5,12 +5,14 @@ from typing import Any, Literal
 
 from games.core.deals import Deal, Who
 from games.core.hands import Hand, SideHand
-from games.core.rules import Rules
+from games.core.rules import Rules, title_of
 from games.core.scoring import RunningScore
 from games.core.table import TABLES, Table, left_of
 
 EndingKind = Literal["ended", "abandoned", "forfeit", "scores"]
 TricksBy = Literal["side", "player"]
+# The set-up's fields that are stored, snapshotted and exported as they are, under these names.
+PLAIN_FIELDS = ("first_dealer", "tricks_by", "hands_before", "rules_name", "played_on_from")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +56,25 @@ class Setup:
     @property
     def is_result_only(self) -> bool:
         return self.ending is not None and self.ending.kind in ("scores", "forfeit")
+
+    @property
+    def agreed_rules(self) -> Rules:
+        """As they were before any playing on."""
+        return self.rules.but(target=self.played_on_from or self.rules.target)
+
+    def played_on_to(self, target: int) -> "Setup":
+        first = self.agreed_rules.target
+        return replace(self, rules=self.rules.but(target=target), played_on_from=first)
+
+    def under(self, rules: Rules) -> "Setup":
+        """Another target alone leaves the rules their name, and is a new agreement."""
+        only_target = self.rules.but(target=rules.target) == rules
+        return replace(
+            self,
+            rules=rules,
+            rules_name=self.rules_name if only_target else title_of(rules),
+            played_on_from=self.played_on_from if rules.target == self.rules.target else None,
+        )
 
     def number(self, deal: Deal) -> int:
         """The hand's number as the players count it."""

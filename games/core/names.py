@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
+
+from games.core.errors import Impossible
 
 NAME_LENGTH = 40
 NOTE_LENGTH = 500
@@ -50,3 +53,10 @@ def plain_number(text: str) -> str:
     """ "−1,200" as "-1200". A comma is dropped only where it can be nothing but thousands."""
     text = re.sub(r"\A[−–—‐‑-]\s*", "-", unicodedata.normalize("NFKC", text).strip())
     return re.sub(r"[,\s]", "", text) if re.fullmatch(r"[-+]?\d{1,3}([,\s]\d{3})+", text) else text
+
+
+def check_distinct(names: Sequence[str | None]) -> None:
+    keys = [name_key(name or "") for name in names]
+    for seat, key in enumerate(keys):
+        if key and key in keys[:seat]:
+            raise Impossible(f"{names[keys.index(key)]} cannot sit in two seats. Add an initial.")

@@ -42,6 +42,10 @@ class ScoreSheet(NamedTuple):
         return tuple(running.score for running in self.running_scores)
 
     @property
+    def has_scores(self) -> bool:
+        return bool(self.hands) or any(self.totals)
+
+    @property
     def winner(self) -> int | None:
         return self.result.winner if self.result else None
 

@@ -1,21 +1,41 @@
 """House rules and their presets. Rules combine freely, so each is a field, not a subclass."""
 
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args, get_type_hints
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from annotated_types import GroupedMetadata, Interval
+from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator
 
 MOST_POINTS = 100_000
 MOST_TRICKS = 26
 MOST_HANDS = 500
 
-# For these rules zero already means "off", so null is only another spelling of it.
-_off_is_zero = BeforeValidator(lambda value: 0 if value is None else value)
-_Switch = Annotated[bool, BeforeValidator(lambda value: False if value is None else value)]
-_Points = Annotated[int, Field(ge=1, le=MOST_POINTS)]
-_Cost = Annotated[int, Field(ge=0, le=MOST_POINTS)]
-_Count = Annotated[int, Field(ge=1, le=MOST_HANDS)]
-_Tricks = Annotated[int, Field(ge=1, le=MOST_TRICKS)]
-_Minimum = Annotated[int, Field(ge=0, le=MOST_TRICKS), _off_is_zero]
+_POINTS, _COST = (1, MOST_POINTS), (0, MOST_POINTS)
+_HANDS, _TRICKS, _MINIMUM = (1, MOST_HANDS), (1, MOST_TRICKS), (0, MOST_TRICKS)
+
+
+@dataclass(frozen=True)
+class Rule(GroupedMetadata):
+    """How a rule is checked and asked for: a number within `limits`, a choice with one of `choices`
+    for each of its values, or else a switch.
+
+    `blank` is what an empty box means. It is hidden while all the rules that it `needs` are off,
+    which must be in its own section. A `section` runs from this rule to the next that has one.
+    """
+
+    label: str
+    limits: tuple[int, int] | None = None
+    choices: tuple[str, ...] = ()
+    blank: str = "Off"
+    needs: tuple[str, ...] = ()
+    for_teams: bool = False
+    help: str = ""
+    section: str = ""
+
+    def __iter__(self) -> Iterator[Interval]:
+        if self.limits:
+            yield Interval(ge=self.limits[0], le=self.limits[1])
 
 
 class Rules(BaseModel):
@@ -23,36 +43,110 @@ class Rules(BaseModel):
 
     model_config = ConfigDict(frozen=True, strict=True, extra="forbid")
 
-    target: _Points | None = 500
-    floor: Annotated[int, Field(ge=-MOST_POINTS, le=0)] | None = None
-    hand_limit: _Count | None = None
-    sets_to_lose: _Count | None = None
-    sets_in_a_row_to_lose: _Count | None = None
-    set_penalty: Literal["bid", "shortfall", "none"] = "bid"
-    overtrick_points: Annotated[int, Field(ge=-10, le=10), _off_is_zero] = 1
-    bag_limit: _Count | None = 10
-    bag_penalty: Annotated[_Cost, _off_is_zero] = 100
-    nil: _Points | None = 100
-    blind_nil: _Points | None = 200
-    failed_nil: Literal["bags", "bags_no_points", "helps", "ignored"] = "bags"
-    blind_bid_minimum: _Tricks | None = None
-    blind_bid_penalty: _Cost | None = 10
-    blind_deficit: Annotated[_Cost, _off_is_zero] = 100
-    bids_by: Literal["player", "side"] = "player"
-    player_minimum: _Minimum = 0
-    board: _Minimum = 0
-    table_minimum: _Minimum = 0
-    ten_bid_points: _Points | None = None
-    ten_bid_penalty: _Cost | None = 100
-    boston_points: _Points | None = None
-    boston_wins: _Switch = False
-    first_hand_bids_itself: _Switch = False
-    first_hand_minimum: _Minimum = 0
-    renege: Literal["three_tricks", "set"] = "three_tricks"
-    tricks_per_hand: _Tricks | None = None
+    target: Annotated[int | None, Rule("Play to", _POINTS, section="Winning and losing")] = 500
+    floor: Annotated[
+        int | None, Rule("Out at minus", (-MOST_POINTS, 0), help="200 means out at −200.")
+    ] = None
+    hand_limit: Annotated[int | None, Rule("Stop after this many hands", _HANDS)] = None
+    sets_to_lose: Annotated[int | None, Rule("Out after this many sets", _HANDS)] = None
+    sets_in_a_row_to_lose: Annotated[
+        int | None, Rule("Out after this many sets in a row", _HANDS)
+    ] = None
+
+    bids_by: Annotated[
+        Literal["player", "side"],
+        Rule("Who bids", choices=("Each player", "Each team"), for_teams=True, section="Bidding"),
+    ] = "player"
+    player_minimum: Annotated[int, Rule("Lowest bid", _MINIMUM)] = 0
+    board: Annotated[int, Rule("Board", _MINIMUM, help="The lowest contract for a side.")] = 0
+    table_minimum: Annotated[int, Rule("Deal again if the table bids under", _MINIMUM)] = 0
+
+    set_penalty: Annotated[
+        Literal["bid", "shortfall", "none"],
+        Rule(
+            "A set costs",
+            choices=("10 a {trick} bid", "10 a {trick} short", "Nothing"),
+            section="Sets and {bag}s",
+        ),
+    ] = "bid"
+    overtrick_points: Annotated[int, Rule("Points for each {bag}", (-10, 10), blank="0")] = 1
+    bag_limit: Annotated[int | None, Rule("{Bag}s before a penalty", _HANDS)] = 10
+    bag_penalty: Annotated[int, Rule("{Bag} penalty", _COST, blank="0", needs=("bag_limit",))] = 100
+
+    nil: Annotated[int | None, Rule("Nil wins or loses", _POINTS, section="Nil and blind bids")] = (
+        100
+    )
+    blind_nil: Annotated[int | None, Rule("Blind nil wins or loses", _POINTS)] = 200
+    failed_nil: Annotated[
+        Literal["bags", "bags_no_points", "helps", "ignored"],
+        Rule(
+            "A failed nil’s {trick}s",
+            choices=("Are {bag}s", "Are {bag}s with no points", "Help the partner", "Are ignored"),
+            needs=("nil", "blind_nil"),
+            help="Say partners bid nil and 4, and take 2 and 3.",
+        ),
+    ] = "bags"
+    blind_bid_minimum: Annotated[
+        int | None, Rule("Blind number bids, from", _TRICKS, help="They win 20 a {trick}.")
+    ] = None
+    blind_bid_penalty: Annotated[
+        int | None,
+        Rule("Missing one costs, a {trick}", _COST, blank="As a set", needs=("blind_bid_minimum",)),
+    ] = 10
+    blind_deficit: Annotated[
+        int,
+        Rule(
+            "Points behind to bid blind",
+            _COST,
+            blank="Any",
+            needs=("blind_nil", "blind_bid_minimum"),
+        ),
+    ] = 100
+
+    ten_bid_points: Annotated[
+        int | None, Rule("A bid of ten or more wins", _POINTS, section="Big bids")
+    ] = None
+    ten_bid_penalty: Annotated[
+        int | None, Rule("Missing it costs", _COST, blank="As a set", needs=("ten_bid_points",))
+    ] = 100
+    boston_points: Annotated[
+        int | None, Rule("A Boston wins", _POINTS, help="Bidding and taking every {trick}.")
+    ] = None
+    boston_wins: Annotated[bool, Rule("A Boston wins the match")] = False
+
+    first_hand_bids_itself: Annotated[
+        bool, Rule("The first hand bids itself", section="The first hand, and the cards")
+    ] = False
+    first_hand_minimum: Annotated[int, Rule("Out if the first hand takes under", _MINIMUM)] = 0
+    renege: Annotated[
+        Literal["three_tricks", "set"],
+        Rule("A renege costs", choices=("3 {trick}s", "The contract")),
+    ] = "three_tricks"
+    tricks_per_hand: Annotated[
+        int | None,
+        Rule(
+            "{Trick}s in a hand", _TRICKS, blank="Usual", help="18 for three players with jokers."
+        ),
+    ] = None
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _null_is_off(cls, value: Any, info: ValidationInfo) -> Any:
+        """Where zero or false already means off, null is only another spelling of it."""
+        return _OFF.get(RULE_TYPES[info.field_name or ""]) if value is None else value
 
     def but(self, **changes: Any) -> Self:
         return self.model_validate(self.model_dump() | changes)
+
+
+_DECLARED = {
+    name: get_args(hint)
+    for name, hint in get_type_hints(Rules, include_extras=True).items()
+    if name in Rules.model_fields
+}
+RULE_TYPES: dict[str, Any] = {name: declared[0] for name, declared in _DECLARED.items()}
+RULES: dict[str, Rule] = {name: declared[1] for name, declared in _DECLARED.items()}
+_OFF = {int: 0, bool: False}
 
 
 class Preset(NamedTuple):

@@ -55,6 +55,8 @@ TABLES = {
         Table(2, 3, 8, "Two trios", _NO_TWOS),
     )
 }
+MOST_SEATS = max(table.seats for table in TABLES.values())
+MOST_SIDES = max(table.sides for table in TABLES.values())
 
 
 def table_for(side_sizes: Sequence[int]) -> Table:

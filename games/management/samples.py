@@ -1,14 +1,14 @@
 """Made-up but believable games, the same for the same seed."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, timedelta
+from itertools import islice
 from random import Random
 
 from games.core.checks import behind_leader
 from games.core.deals import Deal, Slot
-from games.core.document.from_game import game_fields
+from games.core.document.from_game import document_of, seated_throughout
 from games.core.document.schema import Document
 from games.core.entry.prompts import enter, open_slots
 from games.core.game import Game, Setup
@@ -17,7 +17,7 @@ from games.core.rules import PRESETS
 from games.core.table import TABLES, TWO_PAIRS
 from games.models import Group
 from games.services.groups import groups
-from games.services.store import create as archive
+from games.services.store import create
 
 NAME = "Sample group (made-up games)"
 # Each player's skill at taking tricks, and how far above their hand's worth they tend to bid.
@@ -37,13 +37,9 @@ _MOST_WEEKS = 150
 
 def make_group(matches: int, seed: int = 1) -> Group:
     group = groups.create(name=NAME, owner_prompted=True)
-    step: list[Document] = []
-    for document in documents(matches, group.tonight, seed):
-        step.append(document)
-        if len(step) == archive.STEP:
-            archive.store(group, step)
-            step = []
-    archive.store(group, step)
+    made_up = documents(matches, group.tonight, seed)
+    while step := list(islice(made_up, create.STEP)):
+        create.store(group, step)
     return group
 
 
@@ -66,12 +62,14 @@ def documents(matches: int, last_night: date, seed: int = 1) -> Iterator[Documen
             if game % 2:
                 chance.shuffle(here)
             dealt = replace(setup, first_dealer=chance.randrange(table.seats))
-            fields = game_fields(_play(dealt, here, chance))
-            for side, part in enumerate(fields["sides"]):
-                part["players"] = here[side :: table.sides]
-            when = last_night - gap * (nights - 1 - night)
-            about = {"id": f"sample-{night}-{game}", "series": f"sample-{night}", "game": game}
-            yield Document.read(json.dumps(fields | about | {"date": when.isoformat()}))
+            yield document_of(
+                _play(dealt, here, chance),
+                seated_throughout(here),
+                id=f"sample-{night}-{game}",
+                series=f"sample-{night}",
+                game=game,
+                date=last_night - gap * (nights - 1 - night),
+            )
 
 
 def _play(setup: Setup, names: list[str], chance: Random) -> Game:

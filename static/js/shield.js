@@ -3,7 +3,7 @@
 const DOUBLE_TAP_MS = 400;
 const STORED_AS = "last-tap";
 // Their taps are meant to come quickly, one after another, in one place.
-const REPEATED = "#keys button";
+const REPEATED = "#keys button, [data-repeats] button";
 
 /** @typedef {{ x: number, y: number, at: number }} Tap */
 
@@ -75,7 +75,9 @@ addEventListener(
   ({ target, detail, clientX, clientY }) => {
     const pressed = target instanceof Element && target.closest("a, button");
     // A click with no detail came from a keyboard.
-    if (pressed && detail && !pressed.matches(REPEATED)) shieldPoint(clientX, clientY);
+    if (!pressed || !detail) return;
+    if (pressed.matches(REPEATED)) last = { x: clientX, y: clientY, at: Date.now() };
+    else shieldPoint(clientX, clientY);
   },
   true,
 );

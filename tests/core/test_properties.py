@@ -2,7 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from games.core.deals import Deal
-from games.core.document.from_game import game_fields
+from games.core.document.from_game import document_of
+from games.core.document.schema import Document
 from games.core.entry.prompts import enter, open_slots
 from games.core.replay import replay
 from games.core.text.rulecard import rule_card
@@ -38,9 +39,7 @@ def test_no_bag_is_lost(written):
 @given(documents())
 def test_a_document_survives_a_round_trip(written):
     game = read(written)
-    fields = game_fields(game)
-    for side, original in zip(fields["sides"], written["sides"], strict=True):
-        side["players"] = original["players"]
+    fields = document_of(game, Document.read(written).lineup).written()
     assert read(fields) == game
 
 

@@ -3,7 +3,7 @@
 import json
 
 from games.core.document.schema import Document
-from games.services.store import create as archive
+from games.services.store import create
 
 USUAL = (["Ann", "Cy"], ["Bo", "Di"])
 
@@ -15,7 +15,7 @@ def store(group, day, sides=USUAL, hands=(), **fields):
         "sides": [{"players": side} if isinstance(side, list) else side for side in sides],
         "hands": [{"bids": bids, "tricks": tricks} for bids, tricks in hands],
     }
-    return archive.store(group, [Document.read(json.dumps(written | fields))])[0]
+    return create.store(group, [Document.read(json.dumps(written | fields))])[0]
 
 
 def scores(*totals):

@@ -12,7 +12,7 @@ from games.core.game import Setup
 from games.core.rules import PRESETS
 from games.core.table import TABLES
 from games.services.play import hands, matches
-from games.services.store import write as changes
+from games.services.store import undo as changes
 from games.services.store.scoring import scorecard
 from games.services.store.write import Author
 from tests.support.games import NAMES

@@ -9,7 +9,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from games.core.rules import Rules
 from games.models import Group, Link, Match, Role
 from games.services.groups import groups, rulesets
-from games.services.play import matches
+from games.services.play import rematches
 from games.services.transfer import imports
 from games.services.transfer.options import ImportOptions
 from scorekeeper.logs import Formatter
@@ -219,7 +219,7 @@ def test_a_match_guest_sees_nothing_else_of_the_group(cast, group):
 
 def test_a_match_link_covers_rematches_but_not_earlier_games(group):
     first = Table(group, target=60).keys(3, 3, 3, 3, 7)
-    second = matches.rematch(first.match)
+    second = rematches.rematch(first.match)
     late, early = (holder(groups.series_link(game, Role.WATCHER)) for game in (second, first.match))
     assert early.get(second.get_absolute_url()).status_code == 200
     assert late.get(first.url()).status_code == 404

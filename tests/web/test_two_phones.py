@@ -27,7 +27,7 @@ from games.services.play import matches
 from games.services.stats.profiles import profile
 from games.services.stats.standings import standings
 from games.services.store import scoring, summaries
-from games.services.store import write as changes
+from games.services.store import undo as changes
 from games.services.store.scoring import scorecard
 from games.web.table.views import screen as table_views
 from tests.support.files import exported, imported
@@ -221,8 +221,8 @@ class TwoPhones(RuleBasedStateMachine):
     def a_page_that_changed_has_a_new_stamp(self):
         for match in self.group.matches.order_by("-changed_at", "pk")[:PAGES_WATCHED]:
             for who, phone in enumerate((self.phones[0], self.guest)):
-                table_views._rendered._entries.clear()
-                scoring._remembered._entries.clear()
+                table_views._mid_game.cache_clear()
+                scoring._replayed.clear()
                 page = phone.get(match.get_absolute_url(), headers={"HX-Request": "true"})
                 assert page.status_code in (200, 404)
                 shown = re.sub(r'name="(request|csrfmiddlewaretoken)" value="\w*"', "", page.text)

@@ -1,69 +1,92 @@
-"""A game written as a match document. What is left out has its default."""
+"""A game and its people, as a match document."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict
+from itertools import zip_longest
 from typing import Any, TypeVar
 
 from games.core.deals import Deal, Who
-from games.core.game import Game, Setup
-
-FORMAT = 1
+from games.core.document.schema import (
+    AdjustmentPart,
+    Document,
+    HandPart,
+    LabelPart,
+    ResultPart,
+    Seated,
+    SidePart,
+    StartPart,
+    SubstitutePart,
+    UnfinishedPart,
+)
+from games.core.game import PLAIN_FIELDS, Game, Setup
+from games.core.rules import Rules
 
 T = TypeVar("T")
 
 
-def _given(fields: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in fields.items() if value}
+def seated_throughout(names: Sequence[str]) -> list[Seated]:
+    return [Seated(seat, 1, name or None) for seat, name in enumerate(names)]
 
 
-def game_fields(game: Game) -> dict[str, Any]:
-    """The fields that a game gives. People and dates are the caller's to add."""
-    setup = game.setup
-    is_reseated = list(setup.seating) != sorted(setup.seating)
-    fields: dict[str, Any] = {
-        "format": FORMAT,
-        "rules": setup.rules.model_dump(exclude_defaults=True),
-        "sides": [_given({"start": _given(start._asdict())}) for start in setup.starts],
-        "hands": [
-            {"bids": _by_side(setup, _plain_bids(deal)), "tricks": _by_side(setup, deal.tricks)}
-            | _incidents(game, deal)
-            for deal in game.finished_deals
+def document_of(
+    game: Game,
+    lineup: Sequence[Seated],
+    side_names: Sequence[str] = (),
+    named_teams: Collection[int] = (),
+    /,
+    **about: Any,
+) -> Document:
+    """`named_teams` are the sides that were entered by their name alone."""
+    setup, ending = game.setup, game.setup.ending
+    starters = [seated.player for seated in lineup if seated.from_hand == 1]
+    sides = []
+    for side, (start, name) in enumerate(zip_longest(setup.starts, side_names)):
+        players = starters[side :: setup.table.sides]
+        # A name alone is read as a pair.
+        players = [] if side in named_teams and players == [None, None] else players
+        begun = StartPart.built(**start._asdict())
+        sides.append(SidePart.built(players=players, name=name or None, start=begun))
+    deals = [_deal_part(game, deal) for deal in game.deals]
+    finished = len(game.finished_deals)
+    return Document.built(
+        format=1,
+        rules=Rules.model_construct(**setup.rules.model_dump(exclude_defaults=True)),
+        sides=sides,
+        named_teams=[side for side in named_teams if sides[side].players],
+        substitutes=[
+            SubstitutePart.built(seat=seat, from_hand=from_hand, player=player)
+            for seat, from_hand, player, _ in lineup
+            if from_hand > 1
+        ],
+        labels=[
+            LabelPart.built(seat=seat, from_hand=from_hand, name=label)
+            for seat, from_hand, _, label in lineup
+            if label
+        ],
+        seating=list(setup.seating) if list(setup.seating) != sorted(setup.seating) else None,
+        hands=deals[:finished],
+        unfinished=next(iter(deals[finished:]), None),
+        result=ending and ResultPart.built(**asdict(ending) | {"totals": list(ending.totals)}),
+        **{name: getattr(setup, name) for name in PLAIN_FIELDS},
+        **about,
+    )
+
+
+def _deal_part(game: Game, deal: Deal) -> HandPart | UnfinishedPart:
+    incidents = {
+        "dealer": None if deal.dealer == game.blank(deal.position).dealer else deal.dealer,
+        "redeals": deal.redeals,
+        "reneges": list(deal.reneges),
+        "adjustments": [
+            AdjustmentPart.model_construct(**call._asdict()) for call in deal.adjustments
         ],
     }
-    fields |= _given(
-        {
-            "rules_name": setup.rules_name,
-            "played_on_from": setup.played_on_from,
-            "seating": is_reseated and list(setup.seating),
-            "first_dealer": setup.first_dealer,
-            "tricks_by": setup.tricks_by != "side" and setup.tricks_by,
-            "hands_before": setup.hands_before,
-        }
+    if not game.setup.is_finished(deal):
+        return UnfinishedPart.built(entries=dict(sorted(deal.entries.items())), **incidents)
+    bids = {who: bid.tricks if bid.kind == "number" else str(bid) for who, bid in deal.bids.items()}
+    return HandPart.built(
+        bids=_by_side(game.setup, bids), tricks=_by_side(game.setup, deal.tricks), **incidents
     )
-    if len(game.deals) > len(game.finished_deals):
-        fields["unfinished"] = {
-            "entries": dict(sorted(game.open_deal.entries.items()))
-        } | _incidents(game, game.open_deal)
-    if ending := setup.ending:
-        fields["result"] = _given({"kind": ending.kind, "totals": list(ending.totals)})
-        if ending.winner is not None:
-            fields["result"]["winner"] = ending.winner
-    return fields
-
-
-def _incidents(game: Game, deal: Deal) -> dict[str, Any]:
-    fields = _given(
-        {
-            "redeals": deal.redeals,
-            "reneges": list(deal.reneges),
-            "adjustments": [each._asdict() for each in deal.adjustments],
-        }
-    )
-    in_turn = deal.dealer == game.blank(deal.position).dealer
-    return fields if in_turn else fields | {"dealer": deal.dealer}
-
-
-def _plain_bids(deal: Deal) -> dict[Who, int | str]:
-    return {who: bid.tricks if bid.kind == "number" else str(bid) for who, bid in deal.bids.items()}
 
 
 def _by_side(setup: Setup, given: Mapping[Who, T]) -> list[T | list[T]]:

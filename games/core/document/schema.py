@@ -4,7 +4,8 @@ import json
 import re
 from collections.abc import Sequence
 from datetime import date as Date
-from typing import Annotated, Any, Literal, TypeVar
+from datetime import datetime
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar, cast
 
 from pydantic import (
     AfterValidator,
@@ -13,15 +14,16 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    PlainSerializer,
     ValidationError,
 )
 
 from games.core.checks import check_deal, check_game
 from games.core.deals import Deal, Who, read_entries
 from games.core.errors import Impossible, ImpossibleHand, explain
-from games.core.game import Ending, EndingKind, Game, Setup, TricksBy
+from games.core.game import PLAIN_FIELDS, Ending, EndingKind, Game, Setup, TricksBy
 from games.core.hands import Adjustment, Bid
-from games.core.names import NAME_LENGTH, NOTE_LENGTH, tidy
+from games.core.names import NAME_LENGTH, NOTE_LENGTH, check_distinct, name_key, tidy
 from games.core.rules import MOST_HANDS, MOST_POINTS, PRESETS, Rules
 from games.core.scoring import RunningScore
 from games.core.table import TABLES, Table, table_for
@@ -29,6 +31,7 @@ from games.core.text.wording import Wording
 
 MOST_TOTAL = 1_000_000
 YEARS = range(1930, 2200)
+_ALWAYS_WRITTEN = ("format", "rules", "players", "hands", "entries")
 
 
 DateT = TypeVar("DateT", bound=Date)
@@ -57,13 +60,30 @@ Note = Annotated[str, Field(max_length=NOTE_LENGTH), _tidied]
 Total = Annotated[int, Field(ge=-MOST_TOTAL, le=MOST_TOTAL)]
 Count = Annotated[int, Field(ge=0, le=10_000)]
 Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.:-]{1,64}$")]
-Moment = Annotated[AwareDatetime, AfterValidator(check_year)]
+Moment = Annotated[
+    AwareDatetime,
+    BeforeValidator(lambda sent: datetime.fromisoformat(sent) if isinstance(sent, str) else sent),
+    AfterValidator(check_year),
+    PlainSerializer(datetime.isoformat, when_used="json"),
+]
 NightDate = Annotated[Date, AfterValidator(check_year)]
 
 
 class _Part(BaseModel):
     # An unknown field is refused: a misspelt "reneges" would otherwise change a score unseen.
     model_config = ConfigDict(frozen=True, strict=True, extra="forbid")
+
+    @classmethod
+    def built(cls, **fields: Any) -> Self:
+        """From what is stored, which is not checked again: an export must never be refused.
+        A field that has its default counts as left out."""
+        known = cls.model_fields
+        given = {
+            name: value
+            for name, value in fields.items()
+            if name in _ALWAYS_WRITTEN or value != known[name].default
+        }
+        return cast(Self, cls.model_construct(**given))
 
 
 class StartPart(_Part):
@@ -122,6 +142,15 @@ class ResultPart(_Part):
     totals: list[Total] = []
 
 
+class Seated(NamedTuple):
+    """Who holds a seat from one hand on: a player by name, or a guest who may have a label."""
+
+    seat: int
+    from_hand: int
+    player: str | None
+    label: str = ""
+
+
 class Document(_Part):
     format: Literal[1] = 1
     id: Id | None = None
@@ -146,11 +175,17 @@ class Document(_Part):
     result: ResultPart | None = None
 
     @classmethod
-    def read(cls, line: str | bytes) -> "Document":
+    def read(cls, source: str | bytes | dict[str, Any]) -> "Document":
+        """From its JSON, or from its fields."""
         try:
-            return cls.model_validate_json(line)
+            if isinstance(source, dict):
+                return cls.model_validate(source)
+            return cls.model_validate_json(source)
         except ValidationError as error:
             raise Impossible(explain(error)) from None
+
+    def written(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_unset=True)
 
     @property
     def table(self) -> Table:
@@ -172,6 +207,33 @@ class Document(_Part):
             teams[seat % table.sides][seat // table.sides] or None for seat in range(table.seats)
         ]
 
+    @property
+    def lineup(self) -> list["Seated"]:
+        names = {(seat, 1): name for seat, name in enumerate(self.players)}
+        names |= {(part.seat, part.from_hand): part.player or None for part in self.substitutes}
+        labels = {(part.seat, part.from_hand): part.name for part in self.labels}
+        if any(names.get(place, "no such seat") for place in labels):
+            raise Impossible("labels: only a guest’s seat can have one.")
+        return [Seated(*place, names[place], labels.get(place, "")) for place in sorted(names)]
+
+    def check_people(self) -> None:
+        """Scoring does not care who played, but storing a match does."""
+        table, lineup = self.table, self.lineup
+        for first in {seated.from_hand for seated in lineup}:
+            held = {seat: name for seat, from_hand, name, _ in lineup if from_hand <= first}
+            check_distinct(list(held.values()))
+        sides: dict[str, int] = {}
+        for seat, _, name, _ in lineup:
+            if name and sides.setdefault(name_key(name), table.side_of(seat)) != table.side_of(
+                seat
+            ):
+                raise Impossible(f"{name} cannot play for two sides.")
+        teams = {side: name for side in range(table.sides) if (name := self.entered_as(side))}
+        if not teams.keys() >= set(self.named_teams):
+            raise Impossible("named_teams: each is the index of a side that has a name.")
+        if len(set(map(name_key, teams.values()))) < len(teams):
+            raise Impossible("A team cannot play itself.")
+
     def entered_as(self, side: int) -> str | None:
         """The name of the team that this side plays as, whoever is in its seats."""
         part = self.sides[side]
@@ -189,12 +251,8 @@ class Document(_Part):
             table.code,
             tuple(range(table.seats) if self.seating is None else self.seating),
             tuple(RunningScore(**side.start.model_dump()) for side in self.sides),
-            self.first_dealer,
-            self.tricks_by,
-            self.hands_before,
-            self.rules_name,
-            self.played_on_from,
-            self._ending(),
+            ending=self._ending(),
+            **{name: getattr(self, name) for name in PLAIN_FIELDS},
         )
 
     def to_game(self) -> Game:

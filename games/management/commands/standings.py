@@ -5,8 +5,8 @@ from django.core.management import CommandParser
 
 from games.core.names import as_cell
 from games.management.base import DatabaseCommand, find_group
-from games.services.stats.results import By
 from games.services.stats.standings import standings
+from games.services.store.results import By
 
 
 class Command(DatabaseCommand):

@@ -10,10 +10,9 @@ from django.db.models import QuerySet
 
 from games.models import Group, Link, Match, Role
 from games.models.groups import new_token
+from games.services.store import bulk
 from games.services.store.locks import locked
 from games.services.store.stamps import editing
-
-_ERASED_AT_ONCE = 25
 
 
 @cache
@@ -82,22 +81,11 @@ def erase_deleted(seconds: float) -> None:
     """Works for about this long, in steps so short that no other group's tap waits."""
     until = time.monotonic() + seconds
     for group in Group.with_deleted.filter(deleted=True):
-        while erase_some(group.pk, group.matches.all()):
+        while bulk.erase_some(group.pk, group.matches.all()):
             if time.monotonic() > until:
                 return
         with locked(group.pk):
             Group.with_deleted.filter(pk=group.pk).delete()
-
-
-def erase_some(group_id: int, matches: QuerySet[Match]) -> bool:
-    """Whether there were any to erase."""
-    started = time.monotonic()
-    with locked(group_id):
-        pks = list(matches.values_list("pk", flat=True)[:_ERASED_AT_ONCE])
-        Match.objects.filter(pk__in=pks).delete()
-    # SQLite does not queue its writers, so without a pause this would starve the others.
-    time.sleep(time.monotonic() - started)
-    return bool(pks)
 
 
 def update(group: Group, **details: str | bool) -> None:
@@ -105,16 +93,4 @@ def update(group: Group, **details: str | bool) -> None:
         old = Group.objects.get(pk=group.pk)
         Group.objects.filter(pk=group.pk).update(**details)
         if details.get("time_zone", old.zone.key) != old.zone.key:
-            _move_nights(old, Group.objects.get(pk=group.pk))
-
-
-def _move_nights(old: Group, new: Group) -> None:
-    """Matches that were scored as they were played fall on the new zone's nights. Dates that
-    someone typed stay as typed."""
-    moved = [
-        Match(pk=pk, night=new.night_of(played_at))
-        for pk, night, played_at in old.matches.values_list("pk", "night", "played_at")
-        if night == old.night_of(played_at) != new.night_of(played_at)
-        and played_at != old.evening_of(night)
-    ]
-    Match.objects.bulk_update(moved, ["night"], batch_size=500)
+            bulk.move_nights(old, Group.objects.get(pk=group.pk))

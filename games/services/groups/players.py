@@ -1,37 +1,12 @@
 """A group's players."""
 
-from collections.abc import Sequence
-
 from django.db.models import OuterRef, Subquery
 
 from games.core.errors import Impossible
 from games.core.names import name_key
-from games.models import Group, Import, Player, Seat
+from games.models import Group, Player, Seat
 from games.services.groups import merges, teams
 from games.services.store.stamps import editing
-
-
-def named(group: Group, name: str) -> Player:
-    """The player of that name, who is made if new."""
-    player, _ = group.players.get_or_create(key=name_key(name), defaults={"name": name})
-    seats = player.seats.exclude(match__source__status=Import.Status.UNDONE)
-    if player.name != name and not seats.exists():
-        # The old spelling came from a slip that was put right, or an import that was taken back.
-        player.name = name
-        player.save(update_fields=["name"])
-    return player
-
-
-def check_distinct(names: Sequence[str | None]) -> None:
-    keys = [name_key(name or "") for name in names]
-    for seat, key in enumerate(keys):
-        if key and key in keys[:seat]:
-            raise Impossible(f"{names[keys.index(key)]} cannot sit in two seats. Add an initial.")
-
-
-def seated(group: Group, names: Sequence[str]) -> list[int | None]:
-    check_distinct(names)
-    return [named(group, name).pk if name else None for name in names]
 
 
 def known(group: Group) -> list[Player]:

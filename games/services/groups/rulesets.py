@@ -10,6 +10,7 @@ from games.core.names import name_key
 from games.core.rules import PRESETS, Rules
 from games.core.text.wording import Words
 from games.models import Group, Match, RuleSet
+from games.services.store.scoring import setup_of
 
 LAST = "last"
 MOST_RULE_SETS = 50
@@ -38,12 +39,6 @@ def last_match(group: Group | None) -> Match | None:
     return played.shown().in_order().last()
 
 
-def agreed_rules(match: Match) -> Rules:
-    """The rules as they were before any playing on."""
-    rules = Rules.model_validate(match.rules)
-    return rules.but(target=match.played_on_from) if match.played_on_from else rules
-
-
 def choices(group: Group | None, last: Match | None) -> tuple[list[Choice], Choice]:
     """What to offer, and which of them the next game starts from."""
     words = group.words if group else Words()
@@ -63,7 +58,7 @@ def choices(group: Group | None, last: Match | None) -> tuple[list[Choice], Choi
 
 
 def _as_last_time(last: Match, saved: list[Choice], presets: list[Choice]) -> Choice:
-    rules = agreed_rules(last)
+    rules = setup_of(last).agreed_rules
     own = [each for each in saved if each.rule_set and each.rule_set.pk == last.rule_set_id]
     if own and _was_edited_since_chosen(last):
         return own[0]

@@ -1,36 +1,12 @@
-"""Teams: the same players are the same team, in whatever seats."""
-
-from collections.abc import Sequence
+"""A group's teams."""
 
 from django.db.models import Exists, OuterRef, QuerySet
 
 from games.core.errors import Impossible
 from games.core.names import name_key
 from games.models import Group, Match, Side, Team
+from games.services.store.people import name_only_key
 from games.services.store.stamps import editing
-
-
-def roster_key(players: Sequence[int]) -> str:
-    return f"players:{','.join(map(str, sorted(players)))}"
-
-
-def of_players(group: Group, players: Sequence[int | None]) -> Team | None:
-    """None for a solo player, or where a partner is a guest."""
-    known = [player for player in players if player]
-    if len(players) < 2 or len(set(known)) < len(players):
-        return None
-    team, is_new = Team.objects.get_or_create(group=group, key=roster_key(known))
-    if is_new:
-        team.players.set(known)
-    return team
-
-
-def name_only_key(name: str) -> str:
-    return f"name:{name_key(name)}"
-
-
-def of_name(group: Group, name: str) -> Team:
-    return group.teams.get_or_create(key=name_only_key(name), defaults={"name": name})[0]
 
 
 def called(group: Group, name: str) -> list[Team]:

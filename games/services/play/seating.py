@@ -6,6 +6,7 @@ from games.core.errors import Impossible
 from games.core.names import name_key
 from games.models import Match
 from games.services.groups import players
+from games.services.store.people import player_called
 from games.services.store.scoring import Lineup, Scorecard, Sitting, sittings_at
 from games.services.store.write import Author, Edit, write
 
@@ -15,7 +16,7 @@ def _taken_by(card: Scorecard, sitting: Sitting, name: str, *, as_label: bool) -
     them who is in the group, or put a result on a member's record."""
     if as_label or not name:
         return sitting._replace(player=None, label=name)
-    return sitting._replace(player=players.named(card.match.group, name).pk, label="")
+    return sitting._replace(player=player_called(card.match.group, name).pk, label="")
 
 
 def _checked(card: Scorecard, lineup: Lineup) -> Lineup:
@@ -49,6 +50,11 @@ def name_seats(
             if old.player and name_key(name) == name_key(called[seat]):
                 if not as_labels:
                     players.respell(card.match.group.players.get(pk=old.player), name)
+            elif old.player and as_labels:
+                raise Impossible(
+                    f"{called[seat]} is a player of the group, so only its scorers can rename that "
+                    "seat. For someone who takes over, use Substitute."
+                )
             elif new != old:
                 said.append(f"{called[seat]} is {name or 'a guest'}")
                 lineup[lineup.index(old)] = new

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from games.services.stats.results import By, MatchSummary
 from games.services.stats.standings import records
+from games.services.store.results import By, MatchSummary
 
 
 class Feat(NamedTuple):

@@ -9,7 +9,7 @@ from games.core.document.schema import Document
 from games.core.names import tidy
 from games.models import Group, Match, Seat, Side
 from games.services.play import matches
-from games.services.store import create as archive
+from games.services.store import create
 from games.services.store.locks import locked
 from games.services.store.write import Stale
 
@@ -56,15 +56,14 @@ def rule_names(group: Group) -> list[str]:
 
 def add_result(group: Group, document: Document, seen: int | None = None) -> Match:
     """`seen` is the group's newest match when the form was shown."""
-    archive.check_people(document)
-    scored = archive.score(group, document)
+    scored = create.score(group, document)
     alike = (scored.card.match.night, sorted(scored.card.sheet.totals))
     with locked(group.pk):
         for added in matches.added_since(group, seen):
-            if added.match.ending and (added.match.night, sorted(added.totals)) == alike:
-                sides = " v ".join(added.people.wording(group.words).sides)
+            if added.match.ending and (added.match.night, sorted(added.sheet.totals)) == alike:
+                sides = " v ".join(added.wording.sides)
                 raise Stale(
                     f"A game with this date and result was just entered: {sides}. "
                     "Add this one only if it is another game."
                 )
-        return archive.write(group, [scored])[0]
+        return create.write(group, [scored])[0]

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from games.core.tallies import Tally
 from games.models import Group, Seat, Side
-from games.services.stats import results, rivals
+from games.services.stats import rivals
 from games.services.stats.ratings import Ratings
-from games.services.stats.results import By, TableKind
 from games.services.stats.standings import Record, records
+from games.services.store import results
+from games.services.store.results import By, TableKind
 
 
 class Profile(NamedTuple):

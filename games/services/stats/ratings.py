@@ -6,7 +6,7 @@ from datetime import date
 
 from openskill.models import PlackettLuce, PlackettLuceRating
 
-from games.services.stats.results import By, MatchSummary
+from games.services.store.results import By, MatchSummary
 
 START = 1000
 _POINTS_A_UNIT = 40

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from games.models import Match, Seat, Side
-from games.services.stats.results import By, MatchSummary, load
 from games.services.stats.standings import ENOUGH, Record
+from games.services.store.results import By, MatchSummary, load
 
 
 def partners(played: Iterable[MatchSummary]) -> dict[int, dict[int, Record]]:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from games.core.names import name_key
 from games.models import Group
 from games.services.groups import teams
-from games.services.stats import results
 from games.services.stats.ratings import Ratings
-from games.services.stats.results import By, MatchSummary, TableKind
+from games.services.store import results
+from games.services.store.results import By, MatchSummary, TableKind
 
 # Fewer matches than this say too little to rank anyone by.
 ENOUGH = 5

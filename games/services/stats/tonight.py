@@ -6,9 +6,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 from games.models import Match, Player
-from games.services.stats import results
 from games.services.stats.ratings import Ratings
-from games.services.stats.results import MatchSummary
+from games.services.store import results
+from games.services.store.results import MatchSummary
 from games.services.store.scoring import Scorecard, players_at
 from games.services.store.summaries import rosters
 

@@ -1,77 +1,66 @@
 """The reverse of the scoring service: a game's values, written as rows."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
 
 from django.db.models import Q
 
 from games import models
 from games.core.deals import Deal, Who
-from games.core.game import Game, Setup
-from games.core.scoring import RunningScore
+from games.core.game import Game
 from games.models import Match, Round, Seat, Side
-from games.services.store.scoring import Lineup
+from games.services.store.formats import Stored, round_columns, setup_columns, start_columns
+from games.services.store.scoring import Lineup, Scorecard
+from games.services.store.snapshots import Touched
 
 
-def setup_fields(setup: Setup) -> dict[str, Any]:
-    return {
-        "rules": setup.rules.model_dump(),
-        "rules_name": setup.rules_name,
-        "table": setup.table_code,
-        "seating": list(setup.seating),
-        "first_dealer": setup.first_dealer,
-        "tricks_by": setup.tricks_by,
-        "hands_before": setup.hands_before,
-        "played_on_from": setup.played_on_from,
-        "ending": asdict(setup.ending) if setup.ending else None,
-    }
-
-
-def start_fields(start: RunningScore) -> dict[str, int]:
-    return {f"start_{name}": value for name, value in start._asdict().items()}
-
-
-def round_fields(deal: Deal) -> dict[str, Any]:
-    return {
-        "dealer": deal.dealer,
-        "redeals": deal.redeals,
-        "reneges": list(deal.reneges),
-        "adjustments": [list(each) for each in deal.adjustments],
-    }
-
-
-def bid_rows(round_id: int, deal: Deal, whos: Iterable[Who]) -> list[models.Bid]:
+def _bid_rows(round_id: int, deal: Deal, whos: Iterable[Who]) -> list[models.Bid]:
     return [
         models.Bid(round_id=round_id, **who._asdict(), **deal.bids[who]._asdict()) for who in whos
     ]
 
 
-def trick_rows(round_id: int, deal: Deal, whos: Iterable[Who]) -> list[models.TricksTaken]:
+def _trick_rows(round_id: int, deal: Deal, whos: Iterable[Who]) -> list[models.TricksTaken]:
     return [
         models.TricksTaken(round_id=round_id, **who._asdict(), tricks=deal.tricks[who])
         for who in whos
     ]
 
 
-def seat_rows(match: Match, lineup: Lineup) -> list[Seat]:
-    return [
-        Seat(match=match, index=seat, from_hand=from_hand, player_id=player, label=label)
-        for seat, from_hand, player, label in lineup
-    ]
+def save(before: Scorecard, game: Game, lineup: Lineup, touched: Touched) -> Stored:
+    """Writes what was touched, and gives what the match's own row is to hold."""
+    match, position = before.match, touched.position
+    if position and touched.renumbers:
+        Round.objects.filter(match=match, position__gte=position).delete()
+        insert_deals([(match, deal) for deal in game.deals[position - 1 :]])
+    elif position:
+        _save_deal(match, position, before.game, game)
+    if touched.people:
+        match.seats.all().delete()
+        Seat.objects.bulk_create(
+            Seat(match=match, index=seat, from_hand=from_hand, player_id=player, label=label)
+            for seat, from_hand, player, label in lineup
+        )
+    if not touched.setup:
+        return {}
+    for index, start in enumerate(game.setup.starts):
+        Side.objects.filter(match=match, index=index).update(**start_columns(start))
+    return setup_columns(game.setup)
 
 
-def save_lineup(match: Match, lineup: Lineup) -> None:
-    match.seats.all().delete()
-    Seat.objects.bulk_create(seat_rows(match, lineup))
+def insert_deals(deals: Sequence[tuple[Match, Deal]]) -> None:
+    rounds = Round.objects.bulk_create(
+        Round(match=match, position=deal.position, **round_columns(deal)) for match, deal in deals
+    )
+    dealt = [(round_.pk, deal) for round_, (_, deal) in zip(rounds, deals, strict=True)]
+    models.Bid.objects.bulk_create(
+        row for pk, deal in dealt for row in _bid_rows(pk, deal, deal.bids)
+    )
+    models.TricksTaken.objects.bulk_create(
+        row for pk, deal in dealt for row in _trick_rows(pk, deal, deal.tricks)
+    )
 
 
-def save_starts(match: Match, setup: Setup) -> None:
-    for index, start in enumerate(setup.starts):
-        Side.objects.filter(match=match, index=index).update(**start_fields(start))
-
-
-def save_deal(match: Match, position: int, before: Game, after: Game) -> None:
+def _save_deal(match: Match, position: int, before: Game, after: Game) -> None:
     """Writes only what differs, which for most taps is one row."""
     rounds = Round.objects.filter(match=match, position=position)
     old, new = before.deal(position), after.deal(position)
@@ -79,26 +68,20 @@ def save_deal(match: Match, position: int, before: Game, after: Game) -> None:
         rounds.delete()
         return
     if position > len(before.deals):
-        round_id = Round.objects.create(match=match, position=position, **round_fields(new)).pk
+        round_id = Round.objects.create(match=match, position=position, **round_columns(new)).pk
     else:
         round_id = rounds.values_list("pk", flat=True).get()
-        if round_fields(old) != round_fields(new):
-            rounds.update(**round_fields(new))
+        if round_columns(old) != round_columns(new):
+            rounds.update(**round_columns(new))
 
     if gone := _differing(old.bids, new.bids):
         models.Bid.objects.filter(_any_of(gone), round=round_id).delete()
     if gone := _differing(old.tricks, new.tricks):
         models.TricksTaken.objects.filter(_any_of(gone), round=round_id).delete()
-    models.Bid.objects.bulk_create(bid_rows(round_id, new, _differing(new.bids, old.bids)))
+    models.Bid.objects.bulk_create(_bid_rows(round_id, new, _differing(new.bids, old.bids)))
     models.TricksTaken.objects.bulk_create(
-        trick_rows(round_id, new, _differing(new.tricks, old.tricks))
+        _trick_rows(round_id, new, _differing(new.tricks, old.tricks))
     )
-
-
-def save_deals_from(match: Match, first: int, game: Game) -> None:
-    Round.objects.filter(match=match, position__gte=first).delete()
-    for deal in game.deals[first - 1 :]:
-        save_deal(match, deal.position, Game(game.setup, game.deals[: deal.position - 1]), game)
 
 
 def _differing(these: Mapping[Who, object], those: Mapping[Who, object]) -> list[Who]:

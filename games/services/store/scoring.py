@@ -1,23 +1,28 @@
 """The one place where rows become a score sheet."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from threading import Lock
+from typing import NamedTuple
 
+from cachetools import LRUCache
+from django.db.models import Q
+from django.forms import model_to_dict
 from django.utils.functional import cached_property
 
 from games import models
 from games.core.deals import Deal, Who
-from games.core.game import Ending, Game, Setup
-from games.core.hands import Adjustment, Bid
+from games.core.document.schema import Seated
+from games.core.game import Game, Setup
+from games.core.hands import Bid
 from games.core.replay import ScoreSheet, replay
-from games.core.rules import Rules
-from games.core.scoring import RunningScore
 from games.core.table import TABLES
 from games.core.text.wording import Wording, Words
-from games.models import Match
-from games.services.store.cache import Recent
+from games.models import Group, Match
+from games.services.store.formats import START_COLUMNS, Stored, read_deal, read_setup
+
+_LOADED_AT_ONCE = 200
 
 
 class Sitting(NamedTuple):
@@ -54,6 +59,14 @@ class People:
 
     def name_of(self, sitting: Sitting) -> str | None:
         return self.names[sitting.player] if sitting.player else sitting.label or None
+
+    @property
+    def named_teams(self) -> list[int]:
+        return [side for side, team in enumerate(self.entered_as) if team]
+
+    def seated(self, sitting: Sitting) -> Seated:
+        seat, from_hand, player, label = sitting
+        return Seated(seat, from_hand, self.names[player] if player else None, label)
 
     def names_at(self, position: int | None = None) -> list[str | None]:
         return [self.name_of(sitting) for sitting in sittings_at(self.lineup, position)]
@@ -99,14 +112,6 @@ class Scorecard:
         return self.game.setup
 
 
-class Headline(NamedTuple):
-    """A match as a list shows it, from its summary alone."""
-
-    match: Match
-    people: People
-    totals: tuple[int, ...]
-
-
 def scorecard(match: Match) -> Scorecard:
     return scorecards([match])[0]
 
@@ -114,128 +119,95 @@ def scorecard(match: Match) -> Scorecard:
 def scorecards(matches: Sequence[Match]) -> list[Scorecard]:
     """Five queries, however many matches."""
     sides, deals = _sides(matches), _deals(matches)
-    people = _people(matches, sides)
-    return [
-        Scorecard.of(
-            match, Game(_setup(match, sides[match.pk]), tuple(deals[match.pk])), people[match.pk]
-        )
-        for match in matches
-    ]
+    cards = []
+    for match, people in zip(matches, _people(matches, sides), strict=True):
+        starts = ([side[column] for column in START_COLUMNS] for side in sides[match.pk])
+        game = Game(setup_of(match, starts), tuple(deals[match.pk]))
+        cards.append(Scorecard.of(match, game, people))
+    return cards
 
 
-def headlines(matches: Sequence[Match]) -> list[Headline]:
-    sides = _sides(matches)
-    people = _people(matches, sides)
-    return [
-        Headline(match, people[match.pk], tuple(side.total for side in sides[match.pk]))
-        for match in matches
-    ]
+def every_scorecard(group: Group) -> Iterator[Scorecard]:
+    """Oldest first, a few at a time, so that memory stays flat."""
+    pks = list(group.matches.shown().in_order().values_list("pk", flat=True))
+    for first in range(0, len(pks), _LOADED_AT_ONCE):
+        some = group.matches.filter(pk__in=pks[first : first + _LOADED_AT_ONCE])
+        yield from scorecards(list(some.in_order()))
 
 
-class _Side(NamedTuple):
-    team: int | None
-    entered_as: int | None
-    name: str
-    total: int
-    start: RunningScore
+def setup_of(match: Match, starts: Iterable[Sequence[int]] = ()) -> Setup:
+    return read_setup(model_to_dict(match), starts)
 
 
-def _sides(matches: Sequence[Match]) -> dict[int, list[_Side]]:
+def people_of(matches: Sequence[Match]) -> list[People]:
+    return _people(matches, _sides(matches))
+
+
+def _sides(matches: Sequence[Match]) -> dict[int, list[Stored]]:
     rows = models.Side.objects.filter(match__in=matches).order_by("index")
-    found = defaultdict(list)
-    for match, team, entered_as, team_name, name, total, *start in rows.values_list(
-        "match",
-        "team",
-        "entered_as",
-        "team__name",
-        "name",
-        "total",
-        "start_score",
-        "start_bags",
-        "start_sets",
-        "start_sets_in_a_row",
-    ):
-        found[match].append(_Side(team, entered_as, team_name or name, total, RunningScore(*start)))
+    found: dict[int, list[Stored]] = defaultdict(list)
+    for side in rows.values("match", "team", "entered_as", "team__name", "name", *START_COLUMNS):
+        found[side["match"]].append(side)
     return found
 
 
-def _people(matches: Sequence[Match], sides: Mapping[int, list[_Side]]) -> dict[int, People]:
+def _people(matches: Sequence[Match], sides: Mapping[int, list[Stored]]) -> list[People]:
     lineups: dict[int, list[Sitting]] = defaultdict(list)
     names: dict[int, dict[int, str]] = defaultdict(dict)
-    for match, seat, from_hand, player, label, name in models.Seat.objects.filter(
-        match__in=matches
-    ).values_list("match", "index", "from_hand", "player", "label", "player__name"):
-        lineups[match].append(Sitting(seat, from_hand, player, label))
-        if player:
-            names[match][player] = name
-    return {
-        match.pk: People(
+    seats = models.Seat.objects.filter(match__in=matches).order_by("index", "from_hand")
+    columns = ("match", "player__name", "index", "from_hand", "player", "label")
+    for match, name, *columns_of_seat in seats.values_list(*columns):
+        lineups[match].append(sitting := Sitting(*columns_of_seat))
+        if sitting.player:
+            names[match][sitting.player] = name
+    return [
+        People(
             match.table,
-            tuple(sorted(lineups[match.pk])),
+            tuple(lineups[match.pk]),
             names[match.pk],
-            tuple(side.team for side in sides[match.pk]),
-            tuple(side.name for side in sides[match.pk]),
-            tuple(side.entered_as for side in sides[match.pk]),
+            tuple(side["team"] for side in sides[match.pk]),
+            tuple(side["team__name"] or side["name"] for side in sides[match.pk]),
+            tuple(side["entered_as"] for side in sides[match.pk]),
         )
         for match in matches
-    }
-
-
-def _setup(match: Match, sides: Sequence[_Side]) -> Setup:
-    ending = match.ending
-    return Setup(
-        Rules.model_validate(match.rules),
-        match.table,
-        tuple(match.seating),
-        tuple(side.start for side in sides),
-        match.first_dealer,
-        "player" if match.tricks_by == "player" else "side",
-        match.hands_before,
-        match.rules_name,
-        match.played_on_from,
-        Ending(ending["kind"], ending["winner"], tuple(ending["totals"])) if ending else None,
-    )
+    ]
 
 
 def _deals(matches: Sequence[Match]) -> dict[int, list[Deal]]:
     bids: dict[int, dict[Who, Bid]] = defaultdict(dict)
     tricks: dict[int, dict[Who, int]] = defaultdict(dict)
-    entry = ("round", "side", "seat", "tricks")
-    kind: Any
-    for round_, side, seat, count, kind in models.Bid.objects.filter(
-        round__match__in=matches
-    ).values_list(*entry, "kind"):
-        bids[round_][Who(side, seat)] = Bid(count, kind)
-    for round_, side, seat, count in models.TricksTaken.objects.filter(
-        round__match__in=matches
-    ).values_list(*entry):
-        tricks[round_][Who(side, seat)] = count
-
-    found = defaultdict(list)
-    rounds = models.Round.objects.filter(match__in=matches).order_by("position")
-    for pk, match, position, dealer, redeals, reneges, adjustments in rounds.values_list(
-        "pk", "match", "position", "dealer", "redeals", "reneges", "adjustments"
+    in_these, entry = Q(round__match__in=matches), ("round", "side", "seat", "tricks")
+    for round_, side, seat, *bid in models.Bid.objects.filter(in_these).values_list(*entry, "kind"):
+        bids[round_][Who(side, seat)] = Bid(*bid)
+    for round_, side, seat, count in models.TricksTaken.objects.filter(in_these).values_list(
+        *entry
     ):
-        adjusted = tuple(Adjustment(*each) for each in adjustments)
-        found[match].append(
-            Deal(position, dealer, redeals, bids[pk], tricks[pk], tuple(reneges), adjusted)
-        )
+        tricks[round_][Who(side, seat)] = count
+    found = defaultdict(list)
+    for row in models.Round.objects.filter(match__in=matches).order_by("position").values():
+        found[row["match_id"]].append(read_deal(row, bids[row["id"]], tricks[row["id"]]))
     return found
 
 
-_remembered: Recent[tuple[int, str], tuple[Game, People, ScoreSheet]] = Recent(400)
+# By a match's stamp, which moves with whatever it shows. So an entry is never out of date, only
+# unused, and servers need not tell each other anything.
+_replayed: LRUCache[tuple[int, str], tuple[Game, People, ScoreSheet]] = LRUCache(400)
+_replayed_lock = Lock()
 
 
 def remember(card: Scorecard) -> None:
-    _remembered[card.match.pk, card.match.stamp] = card.game, card.people, card.sheet
+    with _replayed_lock:
+        _replayed[card.match.pk, card.match.stamp] = card.game, card.people, card.sheet
 
 
 def current_scorecard(match: Match) -> Scorecard:
-    """A reader holds no lock, so it reads again if a write landed between its queries."""
-    while not (known := _remembered.get((match.pk, match.stamp))):
-        card = scorecard(match)
-        if Match.objects.filter(pk=match.pk, stamp=match.stamp).exists():
-            remember(card)
-            return card
-        match = Match.objects.select_related("group").get(pk=match.pk)
-    return Scorecard(match, *known)
+    with _replayed_lock:
+        known = _replayed.get((match.pk, match.stamp))
+    if known:
+        return Scorecard(match, *known)
+    card = scorecard(match)
+    if not Match.objects.filter(pk=match.pk, stamp=match.stamp).exists():
+        # A reader holds no lock, and a write landed between its queries.
+        return current_scorecard(Match.objects.select_related("group").get(pk=match.pk))
+    remember(card)
+    return card

@@ -1,32 +1,32 @@
 """The part of a match that a change touched, as JSON, so that undo and redo can put it back."""
 
+from itertools import zip_longest
 from typing import Any, NamedTuple
-
-from pydantic import TypeAdapter
 
 from games.core.deals import Deal, read_entries
 from games.core.game import Game, Setup
-from games.core.hands import Adjustment
-from games.services.store.rows import round_fields
+from games.services.store.formats import read_deal, read_setup, round_columns, setup_columns
 from games.services.store.scoring import Lineup, Scorecard, Sitting
 
 Snapshot = dict[str, Any]
-_SETUP = TypeAdapter(Setup)
 
 
 def of_deal(deal: Deal) -> Snapshot:
-    return {"position": deal.position, "entries": deal.entries} | round_fields(deal)
+    return {"position": deal.position, "entries": deal.entries} | round_columns(deal)
 
 
 def to_deal(saved: Snapshot) -> Deal:
-    return Deal(
-        saved["position"],
-        saved["dealer"],
-        saved["redeals"],
-        *read_entries(saved["entries"]),
-        tuple(saved["reneges"]),
-        tuple(Adjustment(*each) for each in saved["adjustments"]),
-    )
+    return read_deal(saved, *read_entries(saved["entries"]))
+
+
+def of_setup(setup: Setup) -> Snapshot:
+    saved = setup_columns(setup)
+    table = saved.pop("table")
+    return saved | {"table_code": table, "starts": list(map(list, setup.starts))}
+
+
+def to_setup(saved: Snapshot) -> Setup:
+    return read_setup(saved | {"table": saved["table_code"]}, saved["starts"])
 
 
 class Touched(NamedTuple):
@@ -38,6 +38,17 @@ class Touched(NamedTuple):
     people: bool
 
 
+def touched(before: Scorecard, game: Game, lineup: Lineup, renumbers_from: int | None) -> Touched:
+    pairs = enumerate(zip_longest(before.game.deals, game.deals), 1)
+    differing = (position for position, (old, new) in pairs if old != new)
+    return Touched(
+        position=renumbers_from or next(differing, None),
+        renumbers=bool(renumbers_from),
+        setup=game.setup != before.setup,
+        people=lineup != before.people.lineup,
+    )
+
+
 def take(game: Game, lineup: Lineup, touched: Touched) -> Snapshot:
     snapshot: Snapshot = {}
     if touched.position and touched.renumbers:
@@ -46,7 +57,7 @@ def take(game: Game, lineup: Lineup, touched: Touched) -> Snapshot:
     elif touched.position:
         snapshot["deal"] = of_deal(game.deal(touched.position))
     if touched.setup:
-        snapshot["setup"] = _SETUP.dump_python(game.setup, mode="json")
+        snapshot["setup"] = of_setup(game.setup)
     if touched.people:
         snapshot["lineup"] = [list(each) for each in lineup]
     return snapshot
@@ -55,7 +66,7 @@ def take(game: Game, lineup: Lineup, touched: Touched) -> Snapshot:
 def restore(card: Scorecard, snapshot: Snapshot) -> tuple[Game, Lineup]:
     game, lineup = card.game, card.people.lineup
     if "setup" in snapshot:
-        game = Game(_SETUP.validate_python(snapshot["setup"]), game.deals)
+        game = Game(to_setup(snapshot["setup"]), game.deals)
     if "deal" in snapshot:
         game = game.with_deal(to_deal(snapshot["deal"]))
     if "deals" in snapshot:

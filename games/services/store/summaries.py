@@ -6,8 +6,8 @@ from typing import Any
 
 from games.core import tallies
 from games.models import Match, Seat, Side
-from games.services.groups import teams
 from games.services.store.locks import locked
+from games.services.store.people import team_of
 from games.services.store.scoring import Scorecard, Sitting, players_at, scorecard
 from games.services.store.stamps import restamp
 
@@ -97,7 +97,7 @@ def rebuild(match: Match) -> None:
 
 def _save_teams(card: Scorecard) -> None:
     for side, roster in enumerate(rosters(card)):
-        team = card.people.entered_as[side] or teams.of_players(card.match.group, roster)
+        team = card.people.entered_as[side] or team_of(card.match.group, roster)
         Side.objects.filter(match=card.match, index=side).update(team=team)
 
 

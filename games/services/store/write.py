@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import dataclass, field
-from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from django.utils import timezone
@@ -11,9 +10,7 @@ from django.utils import timezone
 from games.core.checks import check_game
 from games.core.errors import Impossible
 from games.core.game import Game
-from games.core.names import tidy
 from games.models import Change, Match
-from games.services.groups import merges
 from games.services.store import rows, snapshots, summaries
 from games.services.store.locks import locked
 from games.services.store.scoring import Lineup, Scorecard, current_scorecard, remember, scorecard
@@ -22,8 +19,6 @@ from games.services.store.stamps import restamp
 Kind = Change.Kind
 UndoState = Change.UndoState
 _UNDOABLE = (Kind.ENTRY, Kind.CORRECTION, Kind.EVENT)
-# How many undos in a row a phone can show before the server has answered the first.
-UNDO_LOOKAHEAD = 6
 _MOST_QUOTED = 3
 
 
@@ -59,6 +54,8 @@ class Edit:
     lineup: Lineup | None = None
     details: Mapping[str, Any] = field(default_factory=dict)
     renumbers_from: int | None = None
+    # How many changes can then be redone.
+    undone: int | None = None
 
 
 def is_news(change: Change) -> bool:
@@ -120,67 +117,58 @@ def _quoted(change: Change) -> str:
 
 
 def _apply(before: Scorecard, author: Author, edit: Edit) -> Scorecard:
-    match = before.match
+    match, is_undoable = before.match, edit.kind in _UNDOABLE
     game, lineup = edit.game or before.game, edit.lineup or before.people.lineup
-    pairs = enumerate(zip_longest(before.game.deals, game.deals), 1)
-    differing = (position for position, (old, new) in pairs if old != new)
-    touched = snapshots.Touched(
-        position=edit.renumbers_from or next(differing, None),
-        renumbers=bool(edit.renumbers_from),
-        setup=game.setup != before.setup,
-        people=lineup != before.people.lineup,
-    )
-    if edit.kind in _UNDOABLE and not any(touched):
+    touched = snapshots.touched(before, game, lineup, edit.renumbers_from)
+    if is_undoable and not any(touched):
         return before
-
-    fields = dict(edit.details)
     if touched.setup or touched.renumbers:
         check_game(game)
-    if touched.setup:
-        fields |= rows.setup_fields(game.setup)
-        rows.save_starts(match, game.setup)
-    if edit.renumbers_from:
-        rows.save_deals_from(match, edit.renumbers_from, game)
-    elif touched.position:
-        rows.save_deal(match, touched.position, before.game, game)
-    if touched.people:
-        rows.save_lineup(match, lineup)
-    if edit.kind in _UNDOABLE and match.undone:
-        match.changes.filter(undo_state=UndoState.UNDONE).update(undo_state=UndoState.PAST)
-        fields["undone"] = 0
 
     def snapshot(game: Game, lineup: Lineup) -> snapshots.Snapshot:
-        kept = snapshots.take(game, lineup, touched)
-        return kept | {name: str(getattr(match, name)) for name in edit.details if name != "undone"}
+        details = {name: str(getattr(match, name)) for name in edit.details}
+        return snapshots.take(game, lineup, touched) | details
 
     was = snapshot(before.game, before.people.lineup)
-    fields |= {"version": match.version + 1, "changed_at": timezone.now()}
-    for name, value in fields.items():
+    columns = rows.save(before, game, lineup, touched) | _history_columns(match, edit)
+    for name, value in columns.items():
         setattr(match, name, value)
     after = scorecard(match) if touched.people else before.with_game(game)
-    after = summaries.update(before, after, fields)
-    if before.sheet.result and not after.sheet.result:
-        _call_off_rematch(match)
-    # The other games of a series show nothing of this one's hands, only how it came out.
-    is_mid_game = edit.kind == Kind.ENTRY and not after.sheet.result
-    match.stamp = restamp(Match.objects.filter(pk=match.pk) if is_mid_game else match.in_series())
-
+    after = summaries.update(before, after, columns)
+    _tell_series(before, after, edit)
+    totals = zip(before.sheet.totals, after.sheet.totals, strict=True)
     Change.objects.create(
         match=match,
         version=match.version,
         request=author.request,
         phone=author.phone,
         kind=edit.kind,
-        undo_state=UndoState.STANDS if edit.kind in _UNDOABLE else UndoState.PAST,
+        undo_state=UndoState.STANDS if is_undoable else UndoState.PAST,
         label=edit.label,
         before=was,
         after=snapshot(game, lineup),
-        effect=[
-            new - old for old, new in zip(before.sheet.totals, after.sheet.totals, strict=True)
-        ],
+        effect=[new - old for old, new in totals],
     )
     remember(after)
     return after
+
+
+def _history_columns(match: Match, edit: Edit) -> dict[str, Any]:
+    """A new change also ends what could be redone."""
+    columns = {**edit.details, "version": match.version + 1, "changed_at": timezone.now()}
+    if edit.kind in _UNDOABLE and match.undone:
+        match.changes.filter(undo_state=UndoState.UNDONE).update(undo_state=UndoState.PAST)
+        return columns | {"undone": 0}
+    return columns if edit.undone is None else columns | {"undone": edit.undone}
+
+
+def _tell_series(before: Scorecard, after: Scorecard, edit: Edit) -> None:
+    match = before.match
+    if before.sheet.result and not after.sheet.result:
+        _call_off_rematch(match)
+    # The other games of a series show nothing of this one's hands, only how it came out.
+    is_mid_game = edit.kind == Kind.ENTRY and not after.sheet.result
+    match.stamp = restamp(Match.objects.filter(pk=match.pk) if is_mid_game else match.in_series())
 
 
 def _call_off_rematch(match: Match) -> None:
@@ -188,64 +176,3 @@ def _call_off_rematch(match: Match) -> None:
     later = match.in_series().shown().filter(game_number__gt=match.game_number)
     if not later.exclude(status=Match.Status.PLAYING, hands=0, rounds=None).exists():
         later.update(deleted=True, called_off=True)
-
-
-class UndoStep(NamedTuple):
-    """A change as undo and redo need it."""
-
-    request: str
-    label: str
-    undo_state: str
-    before: snapshots.Snapshot
-    after: snapshots.Snapshot
-
-
-class Stacks(NamedTuple):
-    """The next change to undo, and the next to redo, come first."""
-
-    undo: list[UndoStep]
-    redo: list[UndoStep]
-
-
-def stacks(match: Match) -> Stacks:
-    open_to_change = Change.objects.filter(
-        match=match, undo_state__in=[UndoState.STANDS, UndoState.UNDONE]
-    )
-    found = open_to_change.order_by("-version").values_list(*UndoStep._fields)
-    latest = [UndoStep(*row) for row in found[: match.undone + UNDO_LOOKAHEAD]]
-    undone = [change for change in reversed(latest) if change.undo_state == UndoState.UNDONE]
-    in_force = [change for change in latest if change.undo_state == UndoState.STANDS]
-    return Stacks(in_force, undone[:UNDO_LOOKAHEAD])
-
-
-def undo(match: Match, author: Author, request: str) -> Scorecard:
-    """Takes back the change made by `request`, and only if it is still the latest."""
-    return write(match, author, lambda card: _step(card, request, back=True))
-
-
-def redo(match: Match, author: Author, request: str) -> Scorecard:
-    return write(match, author, lambda card: _step(card, request, back=False))
-
-
-def _step(card: Scorecard, request: str, *, back: bool) -> Edit:
-    match = card.match
-    stack = stacks(match).undo if back else stacks(match).redo
-    named = match.changes.filter(request=tidy(request)).first()
-    if named and named.kind == Kind.ECHO:
-        # That tap changed nothing, so neither does taking it back. The number is another phone's.
-        return Edit(named.label, Kind.ECHO)
-    if not named or [named.request] != [step.request for step in stack[:1]]:
-        what = f"“{named.label}” was not" if named else "Nothing was"
-        raise Stale(f"{what} {'undone' if back else 'redone'}: the game has changed since.")
-    named.undo_state = UndoState.UNDONE if back else UndoState.STANDS
-    named.save(update_fields=["undo_state"])
-    snapshot = named.before if back else named.after
-    game, lineup = snapshots.restore(card, snapshot)
-    return Edit(
-        named.label,
-        Kind.UNDO if back else Kind.REDO,
-        game,
-        merges.with_heirs(lineup) if "lineup" in snapshot else None,
-        details={"undone": match.undone + (1 if back else -1)},
-        renumbers_from=snapshot.get("from"),
-    )

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import Any
 
+from games.core.document.from_game import document_of
 from games.core.names import as_cell
 from games.core.table import TABLES
 from games.models import Group, Match
-from games.services.store.create import document_fields, every_scorecard
-from games.services.store.scoring import Scorecard
+from games.services.store.scoring import Scorecard, every_scorecard
 from games.services.transfer.sheets import match_rows
 from games.services.transfer.sheets.spreadsheet import ID_PREFIX
 
@@ -75,6 +75,22 @@ def export(group: Group, file_format: str, rows: str) -> Iterator[bytes]:
     if file_format == "jsonl":
         return (f"{_compact(document_fields(card))}\n".encode() for card in every_scorecard(group))
     return as_file(_sheet(group, by_hand=rows == "hand"), file_format)
+
+
+def document_fields(card: Scorecard) -> dict[str, Any]:
+    match, people = card.match, card.people
+    return document_of(
+        card.game,
+        [people.seated(sitting) for sitting in people.lineup],
+        people.team_names,
+        people.named_teams,
+        id=match.uid,
+        date=match.night,
+        played_at=match.played_at,
+        series=match.series,
+        game=match.game_number,
+        note=match.note,
+    ).written()
 
 
 def _compact(fields: dict[str, Any]) -> str:

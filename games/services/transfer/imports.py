@@ -9,18 +9,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from games.core.document.schema import Document
 from games.core.errors import Impossible
 from games.core.names import name_key, tidy
-from games.models import Group, Import, ImportStep, Match, Side
+from games.models import Group, Import, ImportStep, Side
 from games.models.matches import new_key
-from games.services.groups import groups, players, teams
-from games.services.store import create as archive
+from games.services.groups import players, teams
+from games.services.store import bulk, create
 from games.services.store.locks import locked
 from games.services.store.stamps import editing
 from games.services.transfer.options import ImportOptions, Remark
@@ -74,8 +73,8 @@ def keep(source: Import, options: ImportOptions, reading: Reading) -> None:
     shown = preview_of(reading, new, known_in(source.group), options)
     lines = [document.model_dump_json(exclude_defaults=True) for document in new]
     steps = [
-        ImportStep(source=source, documents="\n".join(lines[first : first + archive.STEP]))
-        for first in range(0, len(lines), archive.STEP)
+        ImportStep(source=source, documents="\n".join(lines[first : first + create.STEP]))
+        for first in range(0, len(lines), create.STEP)
     ]
     is_first = not source.reading
     with locked(source.group_id):
@@ -155,7 +154,10 @@ def progress(source: Import) -> int:
 def _write_step(source: Import) -> None:
     step = source.steps.order_by("pk").first()
     documents = [Document.read(line) for line in step.documents.split("\n")] if step else []
-    scored = [archive.score(source.group, document) for document in _placed(source, documents)]
+    scored = [
+        create.score(source.group, document, source=source, staged=True)
+        for document in _placed(source, documents)
+    ]
     with locked(source.group_id):
         if _reread(source).status != Status.WRITING:
             return
@@ -163,7 +165,7 @@ def _write_step(source: Import) -> None:
             _publish(source)
         # Whichever request deletes the step is the one to write it.
         elif step.delete()[0]:
-            archive.write(source.group, scored, source)
+            create.write(source.group, scored)
             _save(source)
 
 
@@ -181,20 +183,9 @@ def _placed(source: Import, documents: Sequence[Document]) -> list[Document]:
 
 def _publish(source: Import) -> None:
     with editing(source.group):
-        total = _show_matches(source)
-        source.matches.filter(staged=True).delete()
+        total = bulk.show_imported(source)
+        bulk.erase_unshown(source)
         _save(source, status=Status.DONE, total=total, preview={}, team_names=_name_teams(source))
-
-
-def _show_matches(source: Import) -> int:
-    """All but those that have come into the group some other way. A match whose place in a series
-    is taken, as by a rematch played since the export, becomes a series of its own."""
-    others = source.group.matches.filter(staged=False)
-    new = source.matches.filter(~Exists(others.filter(uid=OuterRef("uid"))), staged=True)
-    in_its_place = others.filter(series=OuterRef("series"), game_number=OuterRef("game_number"))
-    for pk in list(new.filter(Exists(in_its_place)).values_list("pk", flat=True)):
-        Match.objects.filter(pk=pk).update(series=new_key(), game_number=1)
-    return new.update(staged=False)
 
 
 def _name_teams(source: Import) -> dict[str, str]:
@@ -212,7 +203,7 @@ def _name_teams(source: Import) -> dict[str, str]:
         if not others and len(holders[name_key(name)]) == 1
     }
     given = _give_names(source.group, own_names)
-    sides.exclude(team__name="").update(name="")
+    bulk.forget_side_names(sides)
     return given
 
 
@@ -237,7 +228,7 @@ def cancel(source: Import) -> None:
 
 
 def _erase_step(source: Import) -> None:
-    if groups.erase_some(source.group_id, source.matches.all()):
+    if bulk.erase_some(source.group_id, source.matches.all()):
         _save(source)
     else:
         cancel(source)
@@ -253,15 +244,20 @@ def undo(source: Import) -> None:
         given = named.filter(key__startswith="players:")
         taken_back = dict(given.values_list("key", "name"))
         given.update(name="")
-        source.matches.update(staged=True)
+        bulk.hide_imported(source)
         _save(source, status=Status.UNDONE, team_names=taken_back)
+        # One that was restored may have been leaving its copies of these out of sight.
+        for other in source.group.imports.filter(
+            status=Status.DONE, matches__staged=True
+        ).distinct():
+            bulk.show_imported(other)
 
 
 def restore(source: Import) -> None:
     with editing(source.group):
         if _reread(source).status != Status.UNDONE:
             return
-        _show_matches(source)
+        bulk.show_imported(source)
         in_use = {name_key(team.name) for team in teams.known(source.group)}
         free = {
             key: name for key, name in source.team_names.items() if name_key(name) not in in_use
@@ -269,7 +265,18 @@ def restore(source: Import) -> None:
         _save(source, status=Status.DONE, team_names=_give_names(source.group, free))
 
 
-def rematches_left(source: Import) -> int:
-    """Games that were played here, as rematches of its own, and so are not the import's to undo."""
-    theirs = source.group.matches.shown().filter(series__in=source.matches.values("series"))
-    return theirs.filter(source=None).count()
+class State(NamedTuple):
+    """`elsewhere` are those of its `hidden` matches that another import has brought in. `rematches`
+    were played here after its own, and so are not the import's to undo."""
+
+    done: int
+    hidden: int
+    elsewhere: int
+    rematches: int
+
+
+def state_of(source: Import) -> State:
+    hidden, shown = source.matches.filter(staged=True), source.group.matches.shown()
+    elsewhere = shown.filter(uid__in=hidden.values("uid"))
+    rematches = shown.filter(series__in=source.matches.values("series"), source=None)
+    return State(progress(source), hidden.count(), elsewhere.count(), rematches.count())

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from games.core.document.schema import Document, split_documents
 from games.core.errors import Impossible
 from games.core.names import name_key
-from games.services.store.create import check_people
 from games.services.transfer import files
 from games.services.transfer.options import Ambiguous, Found, ImportOptions, Remark
 from games.services.transfer.sheets.columns import Column, Layout, read_grid
@@ -110,7 +109,7 @@ def _identify(reading: Reading, documents: Iterable[tuple[int, Document]]) -> No
     for row, document in documents:
         try:
             content = _content(document)
-            check_people(document)
+            document.check_people()
             if document.id in contents and contents[document.id] != content:
                 raise Impossible("An earlier match in the file has the same id.")
         except Impossible as cause:

@@ -1,8 +1,8 @@
-"""How views answer: a sheet over the table for htmx, and the same as a whole page without it."""
+"""How views answer: a dialog over the table for htmx, and the same as a whole page without it."""
 
 import secrets
-from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from collections.abc import Callable
+from typing import Any
 
 from django import forms
 from django.conf import settings
@@ -15,14 +15,10 @@ from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 from games import access
 from games.access import Membership, Visit
 from games.core.errors import Impossible
-from games.models import Role
+from games.core.text.wording import Words
 from games.services.server import limits
-from games.services.store.scoring import Scorecard, current_scorecard
 from games.services.store.write import Author, Stale
-from games.web.shared.fields import EditForm
 from games.web.shared.once import check_not_saved_before, request_id
-
-FormT = TypeVar("FormT", bound=forms.BaseForm)
 
 
 def is_htmx(request: HttpRequest) -> bool:
@@ -40,8 +36,8 @@ def author(request: HttpRequest) -> Author:
 
 
 def seen(request: HttpRequest) -> int | None:
-    """The state that the form was shown for."""
-    sent = request.POST.get("seen", "")
+    """The state that the form, or the link to it, was shown for."""
+    sent = request.POST.get("seen") or request.GET.get("seen", "")
     return int(sent) if sent.isascii() and sent.isdigit() and len(sent) < 19 else None
 
 
@@ -62,46 +58,45 @@ def check_may_make_group(request: HttpRequest) -> None:
     limits.count(limits.NEW_GROUPS, request.META["REMOTE_ADDR"])
 
 
-def open_card(
-    request: HttpRequest, key: str, needs: Role = Role.WATCHER
-) -> tuple[Visit, Scorecard]:
-    visit = access.visit(request, key, needs)
-    card = current_scorecard(visit.match)
-    return visit._replace(match=card.match), card
+def _status(request: HttpRequest) -> int:
+    """A form that was saved moves on, so one that is answered with a page was refused."""
+    return 422 if request.method == "POST" else 200
 
 
 def dialog(
-    request: HttpRequest, visit: Visit, template: str, status: int = 200, **context: Any
+    request: HttpRequest, visit: Visit, template: str, status: int | None = None, **context: Any
 ) -> HttpResponse:
     shared = {
         "layout": "layouts/dialog.html" if is_htmx(request) else "layouts/dialog_page.html",
         "visit": visit,
         "match": visit.match,
+        "card": visit.card,
         "seen": visit.match.version,
         "words": visit.match.group.words,
     }
-    return render(request, template, shared | context, status=status)
+    return render(request, template, shared | context, status=status or _status(request))
 
 
 def group_page(
     request: HttpRequest,
-    member: Membership,
+    member: Membership | None,
     tab: str,
     template: str,
-    context: Mapping[str, Any],
-    status: int = 200,
+    status: int | None = None,
+    **context: Any,
 ) -> HttpResponse:
+    group = member.group if member else None
     shared = {
         "member": member,
-        "group": member.group,
+        "group": group,
         "tab": tab,
-        "words": member.group.words,
+        "words": group.words if group else Words(),
     }
-    return render(request, template, {**shared, **context}, status=status)
+    return render(request, template, shared | context, status=status or _status(request))
 
 
-def done(request: HttpRequest, visit: Visit, came_from: str | None = None) -> HttpResponse:
-    """Back to the table, or to the page that a sheet was opened from in its place."""
+def done(request: HttpRequest, visit: Visit, came_from: str = "") -> HttpResponse:
+    """Back to the table, or to the page that a dialog was opened from in its place."""
     if is_htmx(request):
         return trigger_client_event(HttpResponse(status=204), "sheet:done")
     return redirect(came_from or visit.match)
@@ -121,11 +116,15 @@ def refusal_of(request: HttpRequest, save: Callable[[], object]) -> Impossible |
     return None
 
 
-def saved(request: HttpRequest, form: FormT, save: Callable[[FormT], object]) -> bool:
+def saved(
+    request: HttpRequest, form: forms.BaseForm, save: Callable[[], object], said: str = ""
+) -> bool:
     """Whether the form was valid and `save` took it. A refusal becomes the form's error."""
-    if form.is_bound and (cause := refusal_of(request, lambda: form.is_valid() and save(form))):
+    if form.is_bound and (cause := refusal_of(request, lambda: form.is_valid() and save())):
         code = "stale" if isinstance(cause, Stale) else None
         form.add_error(None, forms.ValidationError(str(cause), code))
+    if form.is_valid() and said:
+        messages.success(request, said)
     return form.is_valid()
 
 
@@ -144,24 +143,3 @@ def pressed_at_table(
     if pressed(request, save):
         return done(request, visit)
     return leave_for(request, visit.match.get_absolute_url())
-
-
-def form_status(form: forms.BaseForm) -> int:
-    return 422 if form.errors else 200
-
-
-def form_dialog(
-    request: HttpRequest,
-    visit: Visit,
-    card: Scorecard,
-    form: FormT,
-    save: Callable[[FormT], object],
-    template: str,
-    **context: Any,
-) -> HttpResponse:
-    if saved(request, form, save):
-        return done(request, visit, context.get("came_from"))
-    # An edit tells for itself, field by field, what another phone has changed.
-    state = None if isinstance(form, EditForm) else seen_for(request, form, card.match.version)
-    context |= {"form": form, "card": card, "seen": state}
-    return dialog(request, visit, template, form_status(form), **context)

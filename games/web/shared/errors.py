@@ -1,32 +1,29 @@
 """Error pages that say what to do next."""
 
+from typing import Any
+
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
-from games.access import Membership, phone_of
+from games.access import phone_of
 from games.web.shared.answers import is_htmx
 
 
-def _layout(request: HttpRequest) -> str:
-    return "layouts/dialog.html" if is_htmx(request) else "layouts/page.html"
-
-
 def problem(
-    request: HttpRequest, status: int, title: str, advice: str, *, paste: bool = False
+    request: HttpRequest, status: int, title: str, advice: str, **context: Any
 ) -> HttpResponse:
-    context = {"layout": _layout(request), "title": title, "advice": advice, "paste": paste}
+    layout = "layouts/dialog.html" if is_htmx(request) else "layouts/page.html"
+    context |= {"layout": layout, "title": title, "advice": advice}
     return render(request, "shared/problem.html", context, status=status)
 
 
 def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
     if group := phone_of(request).admitted_to:
         advice = "It was merged, deleted or undone. Your link still works."
-        context = {"layout": _layout(request), "title": "That is no longer here", "advice": advice}
-        role = phone_of(request).role_in(group)
-        member = Membership(group, role) if role else None
-        return render(request, "shared/problem.html", context | {"member": member}, status=404)
+        member = phone_of(request).membership(group.pk)
+        return problem(request, 404, "That is no longer here", advice, member=member)
     advice = (
         "Games are private, so this phone needs a link to see one. Ask someone at the table to tap "
         "Share. If you had a link, it may have been replaced, or its group deleted."

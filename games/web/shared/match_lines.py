@@ -1,13 +1,17 @@
 """Matches as lines in a list."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import groupby
+from typing import Any, NamedTuple
 
 from django.urls import reverse
 
 from games.core.text.wording import count_of, figure
 from games.models import Match
-from games.services.store.scoring import Headline, headlines
+from games.services.stats.history import Page
+from games.services.store import results
+from games.services.store.results import MatchSummary
+from games.services.store.scoring import People, people_of
 
 
 class Listed(NamedTuple):
@@ -23,18 +27,23 @@ class Listed(NamedTuple):
 
 
 def listed(matches: Sequence[Match]) -> list[Listed]:
-    return [_listed(each) for each in headlines(matches)]
+    loaded = results.load(Match.objects.filter(pk__in=[match.pk for match in matches]))
+    summaries = {summary.match: summary for summary in loaded}
+    return [
+        _listed(match, people, summaries[match.pk])
+        for match, people in zip(matches, people_of(matches), strict=True)
+        if match.pk in summaries
+    ]
 
 
-def _listed(headline: Headline) -> Listed:
-    match = headline.match
+def _listed(match: Match, people: People, summary: MatchSummary) -> Listed:
     in_play = match.status == Match.Status.PLAYING
     position = max(1, match.hands - match.hands_before + in_play)
-    names = headline.people.wording(match.group.words, position).sides
+    names = people.wording(match.group.words, position).sides
     forfeit = match.status == Match.Status.FORFEIT
     sides = [
-        (name, "–" if forfeit else figure(total), side == match.winner)
-        for side, (name, total) in enumerate(zip(names, headline.totals, strict=True))
+        (name, "–" if forfeit else figure(summary.sides[side].total), side == match.winner)
+        for side, name in enumerate(names)
     ]
     played = (
         f"{match.rules_name} · {count_of(match.hands, 'hand')}" if match.hands else "Final scores"
@@ -46,3 +55,11 @@ def _listed(headline: Headline) -> Listed:
         Match.Status.FORFEIT: "Forfeit",
     }[Match.Status(match.status)]
     return Listed(match, sides, state)
+
+
+def by_night(page: Page) -> dict[str, Any]:
+    nights = groupby(listed(page.matches), lambda line: line.match.night)
+    return {
+        "nights": [(night, list(lines)) for night, lines in nights],
+        "older": page.matches[-1].key if page.has_older else None,
+    }

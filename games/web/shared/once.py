@@ -16,6 +16,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http.response import HttpResponseBase
 
 from games import access
 from games.models import Change
@@ -23,7 +24,7 @@ from games.services.server import receipts
 from games.services.store.locks import locked
 from games.services.store.write import Stale
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 # An answer that has one of these moves on from the form, which only a saved form does.
 _MOVES_ON = ("Location", "HX-Redirect", "HX-Trigger")
@@ -37,7 +38,7 @@ def request_id(request: HttpRequest) -> str | None:
 
 def lands_once(view: View) -> View:
     @wraps(view)
-    def answer(request: HttpRequest, **address: Any) -> HttpResponse:
+    def answer(request: HttpRequest, **address: Any) -> HttpResponseBase:
         if request.method != "POST":
             return view(request, **address)
         group_id = access.group_at(address["key"]) if "key" in address else address.get("group")
@@ -52,8 +53,8 @@ def lands_once(view: View) -> View:
 
 
 def _once(
-    request: HttpRequest, content: str, view: Callable[[], HttpResponse], key: str | None
-) -> HttpResponse:
+    request: HttpRequest, content: str, view: Callable[[], HttpResponseBase], key: str | None
+) -> HttpResponseBase:
     if (sent := request_id(request)) is None:
         return view()
     # Phones at one table can be shown the same id, but not the same cookie.
@@ -79,11 +80,15 @@ def _once(
     if receipt.content != content:
         request.META[_SAVED_BEFORE] = receipt.answer["saved"]
         return view()
+    return _again(request, receipt.answer)
+
+
+def _again(request: HttpRequest, answer: dict[str, Any]) -> HttpResponseBase:
     waiting = _waiting_messages(request)
-    for level, text in receipt.answer["messages"]:
+    for level, text in answer["messages"]:
         if [level, text] not in waiting:
             messages.add_message(request, level, text)
-    status, headers = receipt.answer["status"], receipt.answer["headers"]
+    status, headers = answer["status"], answer["headers"]
     if "Location" in headers:
         return HttpResponseRedirect(headers["Location"])
     return HttpResponse(status=status, headers=headers)
@@ -98,7 +103,7 @@ def check_not_saved_before(request: HttpRequest) -> None:
         )
 
 
-def _moves_on(response: HttpResponse) -> bool:
+def _moves_on(response: HttpResponseBase) -> bool:
     return any(name in response for name in _MOVES_ON)
 
 

@@ -1,114 +1,39 @@
 """Every rule as a field, grouped and in a player's words."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, get_args
 
 from django import forms
 
-from games.core.rules import MOST_HANDS, MOST_POINTS, MOST_TRICKS, PRESETS, Rules
+from games.core.rules import (
+    MOST_TRICKS,
+    PRESETS,
+    RULE_TYPES,
+    RULES,
+    Rule,
+    Rules,
+)
 from games.core.table import Table
 from games.core.text.rulecard import FAILED_NIL_EXAMPLE, outcome
 from games.core.text.wording import Words, figure
 from games.web.shared.fields import EditForm, NumberField, SizeField, name_field
 
-
-class Rule(NamedTuple):
-    """A number within `limits`, one of `choices`, or else a switch. `needs` names the CSS class
-    that hides it while the rule it depends on is off."""
-
-    label: str
-    limits: tuple[int, int] | None = None
-    choices: dict[str, str] | None = None
-    blank: str = "Off"
-    needs: str = ""
-    help: str = ""
-
-
-_POINTS, _COST = (1, MOST_POINTS), (0, MOST_POINTS)
-_HANDS, _TRICKS, _MINIMUM = (1, MOST_HANDS), (1, MOST_TRICKS), (0, MOST_TRICKS)
-
-GROUPS = {
-    "Winning and losing": {
-        "target": Rule("Play to", _POINTS),
-        "floor": Rule("Out at minus", _COST, help="200 means out at −200."),
-        "hand_limit": Rule("Stop after this many hands", _HANDS),
-        "sets_to_lose": Rule("Out after this many sets", _HANDS),
-        "sets_in_a_row_to_lose": Rule("Out after this many sets in a row", _HANDS),
-    },
-    "Bidding": {
-        "bids_by": Rule(
-            "Who bids", choices={"player": "Each player", "side": "Each team"}, needs="teams"
-        ),
-        "player_minimum": Rule("Lowest bid", _MINIMUM),
-        "board": Rule("Board", _MINIMUM, help="The lowest contract for a side."),
-        "table_minimum": Rule("Deal again if the table bids under", _MINIMUM),
-    },
-    "Sets and {bag}s": {
-        "set_penalty": Rule(
-            "A set costs",
-            choices={
-                "bid": "10 a {trick} bid",
-                "shortfall": "10 a {trick} short",
-                "none": "Nothing",
-            },
-        ),
-        "overtrick_points": Rule("Points for each {bag}", (-10, 10), blank="0"),
-        "bag_limit": Rule("{Bag}s before a penalty", _HANDS),
-        "bag_penalty": Rule("{Bag} penalty", _COST, blank="0", needs="bag-limit"),
-    },
-    "Nil and blind bids": {
-        "nil": Rule("Nil wins or loses", _POINTS),
-        "blind_nil": Rule("Blind nil wins or loses", _POINTS),
-        "failed_nil": Rule(
-            "A failed nil’s {trick}s",
-            choices={
-                "bags": "Are {bag}s",
-                "bags_no_points": "Are {bag}s with no points",
-                "helps": "Help the partner",
-                "ignored": "Are ignored",
-            },
-            needs="any-nil",
-            help="Say partners bid nil and 4, and take 2 and 3.",
-        ),
-        "blind_bid_minimum": Rule(
-            "Blind number bids, from", _TRICKS, help="They win 20 a {trick}."
-        ),
-        "blind_bid_penalty": Rule(
-            "Missing one costs, a {trick}", _COST, blank="As a set", needs="blind-number"
-        ),
-        "blind_deficit": Rule("Points behind to bid blind", _COST, blank="Any", needs="any-blind"),
-    },
-    "Big bids": {
-        "ten_bid_points": Rule("A bid of ten or more wins", _POINTS),
-        "ten_bid_penalty": Rule("Missing it costs", _COST, blank="As a set", needs="ten-bid"),
-        "boston_points": Rule("A Boston wins", _POINTS, help="Bidding and taking every {trick}."),
-        "boston_wins": Rule("A Boston wins the match"),
-    },
-    "The first hand, and the cards": {
-        "first_hand_bids_itself": Rule("The first hand bids itself"),
-        "first_hand_minimum": Rule("Out if the first hand takes under", _MINIMUM),
-        "renege": Rule(
-            "A renege costs", choices={"three_tricks": "3 {trick}s", "set": "The contract"}
-        ),
-        "tricks_per_hand": Rule(
-            "{Trick}s in a hand", _TRICKS, blank="Usual", help="18 for three players with jokers."
-        ),
-    },
-}
-RULES = {name: rule for group in GROUPS.values() for name, rule in group.items()}
 # For these, zero and off are the same, and the form shows either as blank.
-_ZERO_IS_OFF = ("player_minimum", "board", "table_minimum", "first_hand_minimum", "blind_deficit")
-_MINIMUMS = ("player_minimum", "board", "table_minimum", "blind_bid_minimum", "first_hand_minimum")
+_ZERO_IS_OFF = [
+    name for name, rule in RULES.items() if RULE_TYPES[name] is int and rule.blank != "0"
+]
+_IN_TRICKS = [name for name, rule in RULES.items() if rule.limits and rule.limits[1] == MOST_TRICKS]
 _MOST_CARDS = 54
 _MOST_SUMMED_UP = 3
 
 
-def misfits(values: Mapping[str, Any], tricks: int, seats: int, words: Words) -> dict[str, str]:
-    """The rules that a table cannot play by, each with the reason. `tricks` is its usual count."""
-    tricks = values.get("tricks_per_hand") or tricks
+def misfits(values: Mapping[str, Any], table: Table | None, words: Words) -> dict[str, str]:
+    """The rules that a table cannot play by, each with the reason."""
+    usual, seats = (table.tricks, table.seats) if table else (MOST_TRICKS, 2)
+    tricks = values.get("tricks_per_hand") or usual
     found = {
         name: words.fill(f"A hand has only {tricks} {{trick}}s.")
-        for name in _MINIMUMS
+        for name in _IN_TRICKS
         if (values.get(name) or 0) > tricks
     }
     if tricks * seats > _MOST_CARDS:
@@ -120,26 +45,22 @@ def misfits(values: Mapping[str, Any], tricks: int, seats: int, words: Words) ->
 
 def misfit_summary(rules: Rules, table: Table, words: Words) -> str:
     """The first of `misfits`, for a page that does not show the rule's own field."""
-    for name, reason in misfits(rules.model_dump(), table.tricks, table.seats, words).items():
+    for name, reason in misfits(rules.model_dump(), table, words).items():
         return f"{words.fill(RULES[name].label)}: {_said(rules, name, words)}. {reason}"
     return ""
 
 
 class RulesForm(EditForm):
+    prefix = "rule"
+
     def __init__(
-        self,
-        rules: Rules,
-        words: Words,
-        *args: Any,
-        tricks: int = MOST_TRICKS,
-        seats: int = 2,
-        **kwargs: Any,
+        self, rules: Rules, words: Words, *args: Any, table: Table | None = None, **kwargs: Any
     ) -> None:
-        """`tricks` is the table's usual count. With no table, the defaults allow what any could."""
+        """With no `table`, it allows what any could play."""
         shown = rules.model_dump() | {name: getattr(rules, name) or None for name in _ZERO_IS_OFF}
         shown["floor"] = None if rules.floor is None else -rules.floor
         super().__init__(*args, initial=shown | kwargs.pop("initial", {}), **kwargs)
-        self.words, self.tricks, self.seats = words, tricks, seats
+        self.words, self.table = words, table
         for name, rule in RULES.items():
             self.fields[name] = self._field(name, rule, rules)
 
@@ -147,12 +68,11 @@ class RulesForm(EditForm):
         label, help_text = self.words.fill(rule.label), self.words.fill(rule.help)
         if rule.limits:
             kind = SizeField if name == "floor" else NumberField
-            return kind(
-                label, *rule.limits, required=False, placeholder=rule.blank, help_text=help_text
-            )
+            limits = (0, -rule.limits[0]) if name == "floor" else rule.limits
+            return kind(label, *limits, required=False, placeholder=rule.blank, help_text=help_text)
         if not rule.choices:
             return forms.BooleanField(label=label, required=False)
-        choices = rule.choices
+        choices = _choices(name)
         if name == "failed_nil":
             example = rules.but(nil=rules.nil or Rules().nil)
             choices = {
@@ -167,22 +87,22 @@ class RulesForm(EditForm):
         )
 
     def clean(self) -> None:
-        for name, reason in misfits(self.cleaned_data, self.tricks, self.seats, self.words).items():
+        for name, reason in misfits(self.cleaned_data, self.table, self.words).items():
             self.add_error(name, reason)
 
     @property
-    def groups(self) -> list[tuple[str, list[tuple[forms.BoundField, str]]]]:
-        """A field with an error is never hidden."""
-        return [
-            (
-                self.words.fill(title),
-                [
-                    (self[name], "" if self[name].errors else rule.needs)
-                    for name, rule in group.items()
-                ],
-            )
-            for title, group in GROUPS.items()
-        ]
+    def sections(self) -> dict[str, list[tuple[forms.BoundField, str]]]:
+        """Each field with the classes that hide it, which name the places in its section of the
+        rules that it needs. A field with an error is never hidden."""
+        sections: dict[str, list[tuple[forms.BoundField, str]]] = {}
+        for name, rule in RULES.items():
+            if rule.section:
+                fields = sections[self.words.fill(rule.section)] = []
+            places = {field.name: place for place, (field, _) in enumerate(fields, 1)}
+            classes = [f"needs needs-{places[needed]}" for needed in rule.needs]
+            classes += ["for-teams"] if rule.for_teams else []
+            fields.append((self[name], "" if self[name].errors else " ".join(classes)))
+        return sections
 
     @property
     def rules(self) -> Rules:
@@ -198,10 +118,14 @@ class NamedRulesForm(RulesForm):
         self.fields["name"] = name_field(label, required=name_required, placeholder=hint)
 
 
+def _choices(name: str) -> dict[str, str]:
+    return dict(zip(get_args(RULE_TYPES[name]), RULES[name].choices, strict=True))
+
+
 def _said(rules: Rules, name: str, words: Words) -> str:
     rule, value = RULES[name], getattr(rules, name)
     if rule.choices:
-        return words.fill(rule.choices[value]).lower()
+        return words.fill(_choices(name)[value]).lower()
     if not rule.limits:
         return "yes" if value else "no"
     return rule.blank.lower() if value is None else figure(abs(value) if name == "floor" else value)

@@ -11,21 +11,21 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games import access
 from games.access import Membership
-from games.core.errors import Impossible
 from games.models import Import, Role
 from games.services.groups import groups, rulesets
 from games.services.transfer import exports, imports
 from games.services.transfer.options import ImportOptions
-from games.web.shared.answers import check_may_make_group, form_status, group_page, posted, pressed
-from games.web.shared.once import View, lands_once
+from games.web.shared.answers import check_may_make_group, group_page, posted, pressed
+from games.web.shared.guards import in_group
+from games.web.shared.once import lands_once
 from games.web.transfer.forms import OptionsForm, UploadForm
 
 _STEP_SECONDS = 1.5
 
 
-@require_safe
-def export(request: HttpRequest, group: int) -> StreamingHttpResponse:
-    own = access.membership(request, group).group
+@in_group(get="browse")
+def export(request: HttpRequest, member: Membership) -> StreamingHttpResponse:
+    own = member.group
     name = f"{slugify(own.name) or 'spades'}-{own.tonight}"
     file_format, rows = request.GET.get("as", "jsonl"), request.GET.get("rows", "match")
     if file_format not in exports.FORMATS or rows not in exports.TEMPLATES:
@@ -62,72 +62,70 @@ def begin(request: HttpRequest) -> HttpResponse:
     return redirect("transfer", group.pk)
 
 
-@lands_once
-def transfer(request: HttpRequest, group: int) -> HttpResponse:
-    member = access.membership(
-        request, group, Role.SCORER if request.method == "POST" else Role.WATCHER
-    )
+@in_group(get="browse", post="manage")
+def transfer(request: HttpRequest, member: Membership) -> HttpResponse:
     form = UploadForm(posted(request), request.FILES or None)
     if form.is_valid():
         file = form.cleaned_data["file"]
-        source = imports.draft(member.group, file.name, file.read())
-        return redirect("import", group, source.pk)
+        return _onward(request, imports.draft(member.group, file.name, file.read()))
     earlier = member.group.imports.filter(reading__gt=0).defer("data", "preview").order_by("-pk")
     return group_page(
-        request,
-        member,
-        "group",
-        "transfer/transfer.html",
-        {"form": form, "imports": earlier},
-        form_status(form),
+        request, member, "group", "transfer/transfer.html", form=form, imports=earlier
     )
 
 
-def _source(request: HttpRequest, group: int, pk: int) -> tuple[Membership, Import]:
-    member = access.membership(request, group, Role.SCORER)
-    return member, get_object_or_404(member.group.imports.defer("data"), pk=pk)
+def _source(member: Membership, pk: int) -> Import:
+    return get_object_or_404(member.group.imports.defer("data"), pk=pk)
 
 
-def review(request: HttpRequest, group: int, pk: int) -> HttpResponse:
-    member, source = _source(request, group, pk)
+# Reading and stepping are slow, so they take the lock in short turns of their own. An import's
+# status makes them safe to send again.
+@in_group(get="manage", post="manage", once=False)
+def review(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
+    source = _source(member, pk)
     if not source.reading:
-        # Here rather than with the upload, since reading is slow and the upload holds the lock.
         imports.preview(source, ImportOptions())
         source.refresh_from_db()
     if source.status != Import.Status.DRAFT:
-        context: dict[str, object] = {
-            "source": source,
-            "done": imports.progress(source),
-            "hidden": source.matches.filter(staged=True).count(),
-            "rematches": imports.rematches_left(source),
-        }
-        return group_page(request, member, "group", "transfer/import_progress.html", context)
+        shown = {"source": source, "state": imports.state_of(source)}
+        return group_page(request, member, "group", "transfer/import_progress.html", 200, **shown)
     form = OptionsForm(source, rulesets.choices(member.group, None)[0], posted(request))
     if not form.is_valid():
-        context = {"source": source, "preview": source.preview, "form": form}
         return group_page(
-            request, member, "group", "transfer/import_preview.html", context, form_status(form)
+            request,
+            member,
+            "group",
+            "transfer/import_preview.html",
+            source=source,
+            preview=source.preview,
+            form=form,
         )
-    try:
-        if not form.has_changed() and "confirm" in request.POST:
-            imports.confirm(source, request.POST["confirm"])
-            imports.advance(source, _STEP_SECONDS)
-        else:
-            imports.preview(source, form.options)
-            messages.success(
-                request, "This is how it reads with your choices. Check it, then import."
-            )
-    except Impossible as cause:
-        messages.error(request, str(cause))
-    return redirect("import", group, pk)
+    if form.has_changed() or "confirm" not in request.POST:
+        said = "This is how it reads with your choices. Check it, then import."
+        pressed(request, lambda: imports.preview(source, form.options), said)
+    elif pressed(request, lambda: imports.confirm(source, request.POST["confirm"])):
+        _advance(request, source)
+    return _onward(request, source)
 
 
-@require_POST
-def step(request: HttpRequest, group: int, pk: int) -> HttpResponse:
-    _, source = _source(request, group, pk)
+@in_group(post="manage", once=False)
+def step(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
+    _advance(request, source := _source(member, pk))
+    return _onward(request, source)
+
+
+def _advance(request: HttpRequest, source: Import) -> None:
     if not pressed(request, lambda: imports.advance(source, _STEP_SECONDS)):
         # A step that is refused would be refused for ever.
         imports.cancel(source)
+
+
+@in_group(post="manage")
+def button(
+    request: HttpRequest, member: Membership, pk: int, action: Callable[[Import], None]
+) -> HttpResponse:
+    source = _source(member, pk)
+    pressed(request, lambda: action(source))
     return _onward(request, source)
 
 
@@ -136,17 +134,3 @@ def _onward(request: HttpRequest, source: Import) -> HttpResponse:
         return redirect("import", source.group_id, source.pk)
     messages.success(request, f"Nothing from {source} was imported.")
     return redirect("transfer", source.group_id)
-
-
-def _button(action: Callable[[Import], None]) -> View:
-    @require_POST
-    @lands_once
-    def view(request: HttpRequest, group: int, pk: int) -> HttpResponse:
-        _, source = _source(request, group, pk)
-        pressed(request, lambda: action(source))
-        return _onward(request, source)
-
-    return view
-
-
-cancel, undo, restore = _button(imports.cancel), _button(imports.undo), _button(imports.restore)

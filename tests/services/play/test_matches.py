@@ -6,7 +6,7 @@ from games.core.hands import Adjustment
 from games.core.scoring import RunningScore
 from games.models import Bid, Link, Match, Player, Round, Seat, Team, TricksTaken
 from games.services.groups import rulesets
-from games.services.play import hands, matches, seating
+from games.services.play import hands, matches, rematches, seating
 from games.services.store.write import Stale
 from games.web.table.presenters import ledger
 from games.web.table.presenters.corrections import corrections
@@ -84,8 +84,8 @@ def test_a_rematch_keeps_the_old_match_and_is_made_once(group):
     table = Table(group, target=60).keys(*HAND)
     matches.play_on(table.match, someone(), 100)
     table.keys(*HAND)
-    again = matches.rematch(table.match)
-    assert matches.rematch(table.match) == again
+    again = rematches.rematch(table.match)
+    assert rematches.rematch(table.match) == again
     assert (again.game_number, again.rules["target"], again.first_dealer, table.totals) == (
         2,
         60,
@@ -96,7 +96,7 @@ def test_a_rematch_keeps_the_old_match_and_is_made_once(group):
 
 def test_there_is_no_rematch_mid_game(table):
     with pytest.raises(Stale, match="not over"):
-        matches.rematch(table.match)
+        rematches.rematch(table.match)
 
 
 def test_playing_on_needs_a_target_that_reopens_the_match(group):

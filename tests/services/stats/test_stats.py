@@ -9,10 +9,11 @@ from games.core.errors import Impossible
 from games.models import Player, Team
 from games.services.groups import merges, players, teams
 from games.services.play import matches, seating
-from games.services.stats import feats, results, rivals
+from games.services.stats import feats, rivals
 from games.services.stats.profiles import profile
 from games.services.stats.standings import standings
-from games.services.store import write as changes
+from games.services.store import results
+from games.services.store import undo as changes
 from games.services.store.scoring import scorecard
 from games.web.review.presenters import stats
 from games.web.review.presenters.report import report

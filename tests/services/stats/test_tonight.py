@@ -3,9 +3,10 @@ from datetime import UTC, date, datetime
 import pytest
 
 from games.models import Match, Player
-from games.services.groups import groups, players
-from games.services.play import matches, seating
+from games.services.groups import groups
+from games.services.play import rematches, seating
 from games.services.stats import tonight
+from games.services.store.people import player_called
 from games.services.store.scoring import scorecard
 from games.web.table.presenters.board import reason
 from games.web.table.presenters.next_game import next_games, series_line
@@ -18,13 +19,13 @@ def finish(table, took=7):
 
 
 def play_next(table, names=()):
-    table.match = matches.rematch(table.match, names)
+    table.match = rematches.rematch(table.match, names)
     return table
 
 
 def options(table, *extra):
     for name in extra:
-        players.named(table.match.group, name)
+        player_called(table.match.group, name)
     card = table.card
     offered = next_games(card, tonight.played_with(card), list(Player.objects.all()))
     return {
@@ -89,7 +90,7 @@ def test_a_new_time_zone_moves_played_games_but_not_typed_dates(group):
 
 def test_a_rematch_of_teams_known_only_by_name_keeps_them(group):
     match = store(group, "2024-03-02", ({"name": "Aces"}, {"name": "Kings"}), result=scores(1, 2))
-    assert scorecard(matches.rematch(match)).people.teams == scorecard(match).people.teams
+    assert scorecard(rematches.rematch(match)).people.teams == scorecard(match).people.teams
 
 
 def test_a_substitute_is_here_and_a_no_show_is_not(group):

@@ -7,7 +7,7 @@ from games.core.errors import Impossible
 from games.core.hands import Adjustment
 from games.models import Bid, Round
 from games.services.play import hands, matches, seating
-from games.services.store import write as changes
+from games.services.store import undo as changes
 from games.services.store.write import Clash, Stale
 from tests.support.table import Table, someone
 

@@ -8,9 +8,9 @@ from django.utils import timezone
 from games.core.errors import Impossible
 from games.models import Import, Match, Player
 from games.services.groups import merges, players, teams
-from games.services.play import matches
+from games.services.play import matches, rematches
 from games.services.stats.standings import standings
-from games.services.store import create as archive
+from games.services.store import create
 from games.services.transfer import imports
 from tests.support.files import exported, imported, previewed
 from tests.support.forms import form_on
@@ -18,7 +18,7 @@ from tests.support.table import Table, someone, text_of
 
 HEADER = "Date,Home,Away,Home,Away\n"
 GAME = "2024-03-04,Ann & Cy,Bo & Di,500,300\n"
-LONG = HEADER + GAME * (2 * archive.STEP + 1)
+LONG = HEADER + GAME * (2 * create.STEP + 1)
 
 
 def test_a_preview_stores_nothing_and_tells_known_names_from_new(group, table):
@@ -51,7 +51,7 @@ def half_written(group, data=LONG):
 
 def test_nothing_is_seen_until_the_last_step(group, owner):
     source = half_written(group)
-    assert imports.progress(source) == archive.STEP
+    assert imports.progress(source) == create.STEP
     assert (
         exported(group),
         players.known(group),
@@ -60,7 +60,7 @@ def test_nothing_is_seen_until_the_last_step(group, owner):
     ) == (b"", [], [], [])
     assert owner.get(Match.objects.first().get_absolute_url()).status_code == 404
     imports.advance(source, 600)
-    assert group.matches.shown().count() == 2 * archive.STEP + 1
+    assert group.matches.shown().count() == 2 * create.STEP + 1
 
 
 def test_an_import_that_was_walked_away_from_gives_way_to_the_next(group):
@@ -68,7 +68,7 @@ def test_an_import_that_was_walked_away_from_gives_way_to_the_next(group):
     with pytest.raises(Impossible, match="still being imported"):
         imported(group, LONG)
     Import.objects.update(changed_at=timezone.now() - timedelta(minutes=2))
-    assert imported(group, LONG).total == Match.objects.count() == 2 * archive.STEP + 1
+    assert imported(group, LONG).total == Match.objects.count() == 2 * create.STEP + 1
 
 
 def test_cancelling_erases_what_was_written(group, table):
@@ -106,7 +106,7 @@ def test_an_undone_file_can_be_imported_again_and_no_game_counts_twice(group):
 def test_undo_takes_back_the_team_names_that_it_gave_and_says_what_it_left(group, table, scorer):
     teams.rename(group.teams.get(players__name="Bo"), "Kings")
     source = imported(group, line(("Aces", ["Ann", "Cy"]), ("Kings", ["Bo", "Di"])))
-    matches.rematch(source.matches.get())
+    rematches.rematch(source.matches.get())
     assert table.card.wording.sides == ("Aces", "Kings")
     page = form_on(scorer, reverse("import", args=[group.pk, source.pk]), "Undo the").follow()
     assert table.card.wording.sides == ("Ann & Cy", "Kings")
@@ -119,17 +119,17 @@ def test_undo_takes_back_the_team_names_that_it_gave_and_says_what_it_left(group
 
 def test_a_merge_between_two_steps_loses_no_player(group, table, monkeypatch):
     Table(group, names=["Anne", "Ed", "Flo", "Gus"])
-    source, write = half_written(group), archive.write
+    source, write = half_written(group), create.write
 
     def merge_then_write(*args):
-        monkeypatch.setattr(archive, "write", write)
+        monkeypatch.setattr(create, "write", write)
         merges.merge_players(group.players.get(name="Ann"), group.players.get(name="Anne"))
         return write(*args)
 
-    monkeypatch.setattr(archive, "write", merge_then_write)
+    monkeypatch.setattr(create, "write", merge_then_write)
     imports.advance(source, 600)
     won = {line.name: line.record.won for line in standings(group, "player").lines}
-    assert (won["Anne"], won["Ann"]) == (archive.STEP, archive.STEP + 1)
+    assert (won["Anne"], won["Ann"]) == (create.STEP, create.STEP + 1)
 
 
 def test_a_name_that_grows_too_long_when_tidied_is_a_problem_in_the_preview(group):

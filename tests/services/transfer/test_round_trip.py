@@ -15,7 +15,7 @@ from games.services.groups import groups
 from games.services.play import hands, seating
 from games.services.stats.profiles import profile
 from games.services.stats.standings import standings
-from games.services.store.create import every_scorecard
+from games.services.store.scoring import every_scorecard
 from games.services.transfer import imports
 from tests.support.files import exported, imported, previewed
 from tests.support.games import documents

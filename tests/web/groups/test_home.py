@@ -1,10 +1,9 @@
 import pytest
 
-from games.core.rules import PRESETS, Rules
+from games.core.rules import PRESETS, RULES, Rules
 from games.models import Group, Match, Player
 from games.services.groups import rulesets
-from games.services.play import matches
-from games.web.shared.rules_form import RULES
+from games.services.play import matches, rematches
 from tests.support.table import Table, someone, text_of
 
 pytestmark = pytest.mark.django_db
@@ -163,7 +162,7 @@ def test_a_rematch_does_not_hide_an_edit(group, owner):
     start(owner, ours)
     rulesets.save(group, "Ours", Rules(target=200), ours)
     matches.end(Match.objects.get(), someone(), "abandoned")
-    matches.rematch(Match.objects.get())
+    rematches.rematch(Match.objects.get())
     assert start_as_offered(owner) == ("Ours", Rules(target=200))
 
 

@@ -5,7 +5,7 @@ from django.urls import reverse
 from games.management import samples
 from games.models import Group, Player, Role
 from games.services.groups import groups, teams
-from games.services.play import matches
+from games.services.play import rematches
 from games.services.stats.standings import standings
 from tests.support.files import exported, imported
 from tests.support.forms import errors_in, form_on, soup_of
@@ -17,7 +17,7 @@ HAND = (3, 3, 3, 3, 7)
 def series(group, games):
     tables = [Table(group, target=60).keys(*HAND)]
     while len(tables) < games:
-        tables.append(Table.at(matches.rematch(tables[-1].match)).keys(*HAND))
+        tables.append(Table.at(rematches.rematch(tables[-1].match)).keys(*HAND))
     return tables
 
 
@@ -67,7 +67,7 @@ def test_a_guests_names_are_labels_until_a_member_confirms_them(group, scorer):
     page = text_of(guest.get(table.keys(*HAND).url()))
     assert ("ann & Cy win" in page, "Private" in page) == (True, False)
     assert (standings(group, "player").lines, Player.objects.count()) == ([], 4)
-    assert Table.at(matches.rematch(table.match)).card.wording.sides == ("ann & Cy", "Zed & West")
+    assert Table.at(rematches.rematch(table.match)).card.wording.sides == ("ann & Cy", "Zed & West")
     imported(fresh := groups.create(), export := exported(group))
     assert (exported(fresh), fresh.players.count()) == (export, 4)
 

@@ -8,8 +8,7 @@ from django.utils import timezone
 
 from games.management import samples
 from games.models import Match, Player, Team
-from games.services.store import create as archive
-from games.services.store import stamps
+from games.services.store import create, stamps
 from tests.support.history import scores, store
 from tests.support.table import text_of
 
@@ -150,7 +149,7 @@ def test_query_counts_stay_flat_as_history_grows(group, history, owner):
         return made
 
     small = counts()
-    archive.store(group, list(samples.documents(40, group.tonight)))
+    create.store(group, list(samples.documents(40, group.tonight)))
     assert counts() == small
 
 

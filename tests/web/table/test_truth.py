@@ -7,7 +7,7 @@ from games.core.hands import Adjustment
 from games.core.scoring import RunningScore
 from games.models import Role
 from games.services.groups import groups
-from games.services.play import hands, matches, seating
+from games.services.play import hands, matches, rematches, seating
 from games.web.table.presenters import ledger
 from games.web.table.presenters.corrections import corrections
 from tests.support.forms import errors_in, form_in, form_on
@@ -99,7 +99,7 @@ def test_a_paper_score_past_the_target_has_its_winner_until_it_is_put_right(tabl
 
 def rematched(group):
     first = Table(group, target=60).keys(*HAND)
-    second = Table.at(matches.rematch(first.match))
+    second = Table.at(rematches.rematch(first.match))
     return first, second
 
 
@@ -155,7 +155,7 @@ def test_a_rematch_in_play_is_not_called_off(group):
 
 def test_a_rematch_of_a_paper_result_is_played_by_the_groups_rules(group):
     def rules_after_paper():
-        again = matches.rematch(store(group, "2024-01-01", result=scores(5, 3), rules={}))
+        again = rematches.rematch(store(group, "2024-01-01", result=scores(5, 3), rules={}))
         return again.rules_name, again.rules["target"]
 
     assert rules_after_paper() == ("Classic", 500)

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from django.utils.functional import cached_property
 
 from games.core.errors import Impossible
+from games.core.table import MOST_SIDES
 from games.services.transfer.files import Row
 from games.services.transfer.options import Ambiguous
 from games.services.transfer.sheets import cells
 
-MOST_SIDES = 6
 _SAMPLED = 60
 _HEADER_WITHIN = 30
 

@@ -12,7 +12,7 @@ from games.services.transfer import files
 from games.services.transfer.files import Row
 from games.services.transfer.options import Remark
 from games.services.transfer.sheets import cells
-from games.services.transfer.sheets.spreadsheet import Fields, Spreadsheet, document_of
+from games.services.transfer.sheets.spreadsheet import Fields, Spreadsheet
 
 
 def read_hands(sheet: Spreadsheet) -> Iterator[tuple[int, Document]]:
@@ -63,7 +63,7 @@ def _match(sheet: Spreadsheet, rows: Sequence[Row], day: str) -> Document | None
     try:
         fields = sheet.options.scoring | sheet.heading(row, day) | {"note": " ".join(notes)}
         fields = _with_details(fields, _details(sheet, row, "match"))
-        setup = document_of(fields).setup
+        setup = Document.read(fields).setup
         hands = []
         for number, row in enumerate(played, setup.hands_before + 1):
             if (said := layout.text(row, "hand")) and cells.as_number(said) != number:
@@ -71,7 +71,7 @@ def _match(sheet: Spreadsheet, rows: Sequence[Row], day: str) -> Document | None
                     f"This is hand {cells.quoted(said)}, but hand {number} comes next."
                 )
             hands.append(_hand(sheet, row, setup.table.sides, setup.tricks))
-        document = document_of(fields | {"hands": hands})
+        document = Document.read(fields | {"hands": hands})
         game = document.to_game()
     except Impossible as cause:
         if isinstance(cause, ImpossibleHand) and cause.position <= len(played):

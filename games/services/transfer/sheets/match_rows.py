@@ -11,7 +11,7 @@ from games.services.transfer.files import Row
 from games.services.transfer.options import Remark
 from games.services.transfer.sheets import cells
 from games.services.transfer.sheets.columns import WINNER_WORDS
-from games.services.transfer.sheets.spreadsheet import Fields, Spreadsheet, document_of
+from games.services.transfer.sheets.spreadsheet import Fields, Spreadsheet
 
 # The words of our own export's Result column.
 FINISHED, FORFEIT, ABANDONED, IN_PLAY = "Finished", "Forfeit", "Abandoned", "In play"
@@ -27,9 +27,8 @@ def read_matches(sheet: Spreadsheet) -> list[tuple[int, Document]]:
     read = []
     for row, day in rows:
         try:
-            read.append(
-                (row.number, document_of(_with_result(sheet, row, sheet.heading(row, day))))
-            )
+            fields = _with_result(sheet, row, sheet.heading(row, day))
+            read.append((row.number, Document.read(fields)))
         except Impossible as cause:
             sheet.found.problems.append(Remark(row.number, str(cause)))
     mirrors = dict(_mirrors(read)) if not sheet.layout.of("id") else {}

@@ -1,10 +1,8 @@
 """What the two shapes of sheet have in common: dates, sides, and rows that hold no game."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from games.core.document.schema import Document
 from games.core.errors import Impossible
 from games.core.names import name_key, split_players
 from games.core.table import TABLES
@@ -81,7 +79,7 @@ class Spreadsheet:
             raise Impossible("The date is empty.")
         fields: Fields = {"sides": self._sides(row), "note": layout.text(row, "note")}
         if day:
-            fields["date"] = self._dates.read(day).isoformat()
+            fields["date"] = self._dates.read(day)
         if uid := layout.text(row, "id"):
             fields["id"] = uid.removeprefix(ID_PREFIX)
         if rules := layout.text(row, "rules"):
@@ -145,7 +143,3 @@ class Spreadsheet:
         if self.options.sides == "teams" or (len(players) < 2 and not self._are_players):
             return {"name": text}
         return {"players": players}
-
-
-def document_of(fields: Fields) -> Document:
-    return Document.read(json.dumps(fields))

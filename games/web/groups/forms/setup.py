@@ -1,23 +1,23 @@
 """The first page: who is playing, and by what rules. Every field has a default."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from django import forms
 
 from games.core.errors import Impossible
 from games.core.game import Setup
-from games.core.rules import MOST_POINTS, Rules, title_of
-from games.core.table import TABLES, TWO_PAIRS, Table
+from games.core.names import check_distinct
+from games.core.rules import MOST_POINTS, Rules
+from games.core.table import MOST_SEATS, TABLES, TWO_PAIRS, Table
 from games.core.text.wording import Words
-from games.models import RuleSet
-from games.services.groups import players
+from games.models import Group, Match
+from games.services.groups import groups, rulesets
 from games.services.groups.rulesets import Choice
 from games.services.play import matches
+from games.services.store.locks import locked
 from games.web.shared.fields import Form, NumberField, seat_field
 from games.web.shared.rules_form import misfit_summary, summary
 
-MOST_SEATS = 6
 _NO_SEAT = "No seat at this table. Clear the name, or change the table."
 
 # What is wrong with a field at some tables, with their codes. The page is sent all of these and
@@ -71,11 +71,19 @@ class SetupForm(Form):
     )
     time_zone = forms.CharField(required=False, widget=forms.HiddenInput)
 
-    def __init__(
-        self, offered: Sequence[Choice], usual: Choice, words: Words, *args: Any, **kwargs: Any
-    ) -> None:
-        super().__init__(*args, **kwargs)
-        self.offered, self.usual, self.words = offered, usual, words
+    started: Match
+
+    def __init__(self, group: Group | None, data: Any = None) -> None:
+        self.group, self.words = group, group.words if group else Words()
+        self.last = last = rulesets.last_match(group)
+        self.offered, self.usual = offered, usual = rulesets.choices(group, last)
+        initial = {
+            "rules": usual.code,
+            "target": usual.carried_target,
+            "table": last.table if last else TWO_PAIRS.code,
+            "tricks_by": last.tricks_by if last else "side",
+        }
+        super().__init__(data, initial=initial)
         self.fields["rules"] = forms.ChoiceField(
             choices=[(each.code, each.title) for each in offered],
             required=False,
@@ -131,7 +139,7 @@ class SetupForm(Form):
         names = self.names
         for seat in range(len(names)):
             try:
-                players.check_distinct(names[: seat + 1])
+                check_distinct(names[: seat + 1])
             except Impossible as cause:
                 self.add_error(f"seat{seat}", str(cause))
                 break
@@ -147,17 +155,25 @@ class SetupForm(Form):
         if reason := _misfit(self.choice, self.chosen_table, self.words):
             self.add_error("rules", reason)
 
-    def rule_set_for(self, rules: Rules) -> RuleSet | None:
-        """The saved set that was chosen, unless Customise changed more of it than the target."""
+    def start(self, group: Group, rules: Rules, save_as: str, seen: int | None) -> None:
+        data, table = self.cleaned_data, self.chosen_table
+        # The saved set that was chosen, unless Customise changed more of it than the target.
         as_chosen = self.choice.rules.but(target=rules.target) == rules
-        return self.choice.rule_set if as_chosen else None
-
-    def setup(self, rules: Rules, rule_set: RuleSet | None) -> Setup:
-        table, dealer = self.chosen_table, self.cleaned_data["dealer"]
-        return Setup.fresh(
-            rules,
-            table,
-            first_dealer=matches.random_dealer(table.seats) if dealer is None else dealer,
-            tricks_by=self.cleaned_data["tricks_by"] or "side",
-            rules_name=rule_set.name if rule_set else title_of(rules),
-        )
+        rule_set = self.choice.rule_set if as_chosen else None
+        with locked(group.pk):
+            matches.check_not_started(group, self.names, seen)
+            groups.adopt_time_zone(group, data["time_zone"])
+            rule_set = rulesets.save(group, save_as, rules) if save_as else rule_set
+            setup = Setup.fresh(
+                rules,
+                table,
+                first_dealer=matches.random_dealer(table.seats)
+                if data["dealer"] is None
+                else data["dealer"],
+                tricks_by=data["tricks_by"] or "side",
+                rules_name=rule_set.name if rule_set else "",
+            )
+            outlook = self.last.shows_outlook if self.last else True
+            self.started = matches.start(
+                group, setup, self.names, shows_outlook=outlook, rule_set=rule_set
+            )

@@ -1,82 +1,94 @@
-"""Showing links, and opening them."""
+"""Showing links, replacing them, and opening them."""
 
-from urllib.parse import urlsplit
-
-from django.conf import settings
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
-from games import access, network
+from games import access
+from games.access import Ability, Membership, Visit
 from games.models import Link, Role
+from games.models.groups import new_token
 from games.services.groups import groups
-from games.services.play import matches
+from games.services.play import rematches
 from games.services.server import limits
+from games.web.groups.presenters import PURPOSES, address, links_of
 from games.web.shared.answers import dialog, done, group_page, leave_for
 from games.web.shared.errors import problem
-from games.web.shared.once import lands_once
+from games.web.shared.guards import at_match, in_group
 
-PURPOSES: dict[int, str] = {Role.WATCHER: "watch", Role.SCORER: "score", Role.OWNER: "own"}
 _ROLES = {purpose: Role(role) for role, purpose in PURPOSES.items()}
 
 
-def address(request: HttpRequest, link: Link) -> dict[str, object]:
-    """A link as other phones can reach it, which is not at localhost."""
-    here = settings.PUBLIC_URL or request.build_absolute_uri("/").removesuffix("/")
-    is_local = network.is_loopback(urlsplit(here).hostname or "")
-    origin = settings.LAN_URL if is_local and settings.LAN_URL else here
-    return {
-        "url": origin + reverse("join", args=[link.token]),
-        "unreachable": is_local and not settings.LAN_URL,
-    }
-
-
-@require_safe
-def share_match(request: HttpRequest, key: str) -> HttpResponse:
-    visit = access.visit(request, key)
-    whole_group = request.GET.get("of") == "group" and visit.group_role is not None
-    own = visit.group_role if whole_group and visit.group_role else visit.role
+@at_match(get="watch")
+def share_match(request: HttpRequest, visit: Visit) -> HttpResponse:
+    """Never a link that is stronger than this phone's own."""
+    match, member = visit.match, visit.member if request.GET.get("of") == "group" else None
+    own = member.role if member else visit.role
     role = min(Role.SCORER if request.GET.get("to") == "score" else Role.WATCHER, own)
-    match = visit.match
-    if whole_group:
-        link = groups.link_for(match.group, role)
-    else:
-        link = groups.series_link(match, role, visit.earliest_game)
-    first = link.match.game_number if link.match else match.game_number
+    link = (
+        groups.link_for(match.group, role)
+        if member
+        else groups.series_link(match, role, visit.earliest_game)
+    )
+    reach = ((link.match or match).game_number, match.game_number - 1)
     return dialog(
         request,
         visit,
         "table/dialogs/share.html",
         link=address(request, link),
         may_score=own >= Role.SCORER,
-        of="group" if whole_group else "match",
+        of="group" if member else "match",
         to=PURPOSES[role],
-        earlier=match.in_series()
-        .shown()
-        .filter(game_number__gte=first, game_number__lt=match.game_number)
-        .count(),
+        earlier=match.in_series().shown().filter(game_number__range=reach).count(),
     )
 
 
-@require_safe
-def share_group(request: HttpRequest, group: int) -> HttpResponse:
-    to = request.GET.get("to", "")
-    to = to if to in _ROLES else "watch"
-    member = access.membership(request, group, _ROLES[to])
-    link = address(request, groups.link_for(member.group, _ROLES[to]))
-    return group_page(request, member, "group", "groups/share.html", {"to": to, "link": link})
+@in_group(get="browse")
+def share_group(request: HttpRequest, member: Membership) -> HttpResponse:
+    role = _ROLES.get(request.GET.get("to", ""), Role.WATCHER)
+    needs: dict[Role, Ability] = {Role.SCORER: "score", Role.OWNER: "own"}
+    access.membership(request, member.group.pk, needs.get(role, "browse"))
+    link = address(request, groups.link_for(member.group, role))
+    return group_page(request, member, "group", "groups/share.html", to=PURPOSES[role], link=link)
 
 
-@require_POST
-@lands_once
-def answer_prompt(request: HttpRequest, key: str) -> HttpResponse:
+@at_match(post="own")
+def answer_prompt(request: HttpRequest, visit: Visit) -> HttpResponse:
     """The owner's answer to "save your link", after which it is not asked again."""
-    visit = access.visit(request, key, Role.OWNER)
     groups.update(visit.match.group, owner_prompted=True)
     if "save" in request.POST:
-        return leave_for(request, reverse("share_group", args=[visit.match.group_id]) + "?to=own")
+        return leave_for(
+            request, reverse("share_group", args=[visit.match.group_id], query={"to": "own"})
+        )
     return done(request, visit)
+
+
+@in_group(get="own")
+def links(request: HttpRequest, member: Membership) -> HttpResponse:
+    return group_page(request, member, "group", "groups/links.html", **links_of(member.group))
+
+
+@in_group(get="own", post="own")
+def replace_link(request: HttpRequest, member: Membership, pk: int | None = None) -> HttpResponse:
+    """One link, or with no `pk` all of them.
+
+    The page that asks puts the owner's next token in this phone's cookie, and replacing only makes
+    that token live. So the owner stays in even if the answer never comes.
+    """
+    phone, every = access.phone_of(request), member.group.links.all()
+    link = None if pk is None else get_object_or_404(every, pk=pk)
+    is_own = link is None or link.role == Role.OWNER
+    token = request.POST.get("token", "")
+    is_spare = token in phone.tokens and not Link.objects.filter(token=token).exists()
+    if request.method == "POST" and (is_spare or not is_own):
+        groups.replace_links(member.group, groups.with_twins(link) if link else every, token)
+        messages.success(request, "Replaced." + (" Save the new owner’s link." if is_own else ""))
+        return redirect("links", member.group.pk)
+    if is_own:
+        phone.hold(token := new_token())
+    return group_page(request, member, "group", "groups/replace_link.html", link=link, token=token)
 
 
 @require_safe
@@ -105,5 +117,5 @@ def _open(request: HttpRequest, link: Link) -> str:
     if link.match is None:
         return reverse("group_home", args=[link.group_id])
     return (
-        matches.latest_game(link.match, link.match.game_number) or link.match
+        rematches.latest_game(link.match, link.match.game_number) or link.match
     ).get_absolute_url()

@@ -1,20 +1,20 @@
-"""A group's settings, its links, and the groups on one phone."""
+"""A group's settings and saved rules, and the groups on one phone."""
 
 from django.contrib import messages
 from django.db import transaction
+from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from games import access
-from games.models import Link, Role
-from games.models.groups import new_token
-from games.services.groups import groups, players
+from games.access import Membership
+from games.core.rules import Rules
+from games.services.groups import groups, players, rulesets
 from games.web.groups.forms.settings import DeleteGroupForm, GroupForm
-from games.web.groups.views.links import PURPOSES
-from games.web.shared.answers import form_status, group_page, posted, saved
-from games.web.shared.match_lines import listed
-from games.web.shared.once import lands_once
+from games.web.shared.answers import group_page, posted, pressed, saved
+from games.web.shared.guards import in_group
+from games.web.shared.rules_form import NamedRulesForm
 
 _MOST_NAMES = 6
 _ERASING_SECONDS = 1
@@ -24,92 +24,62 @@ _ERASING_SECONDS = 1
 def switch(request: HttpRequest) -> HttpResponse:
     phone = access.phone_of(request)
     held = [
-        (group, phone.role_in(group), players.regulars(group)[:_MOST_NAMES])
+        (phone.membership(group.pk), players.regulars(group)[:_MOST_NAMES])
         for group in phone.groups
     ]
     return render(request, "groups/groups.html", {"held": held})
 
 
-@lands_once
-def group(request: HttpRequest, group: int) -> HttpResponse:
-    member = access.membership(
-        request, group, Role.OWNER if request.method == "POST" else Role.WATCHER
-    )
+@in_group(get="browse", post="own")
+def group(request: HttpRequest, member: Membership) -> HttpResponse:
     own = member.group
-    initial = {name: getattr(own, name) for name in GroupForm.base_fields} | {
-        "time_zone": own.zone.key
-    }
-    form = GroupForm(posted(request), initial=initial)
-    if saved(request, form, lambda form: groups.update(own, **form.cleaned_data)):
-        messages.success(request, "Saved.")
-        return redirect("group", group)
-    context = {"form": form, "rule_sets": own.rule_sets.all()}
+    form = GroupForm(posted(request), initial=model_to_dict(own) | {"time_zone": own.zone.key})
+    if saved(request, form, lambda: groups.update(own, **form.cleaned_data), "Saved."):
+        return redirect("group", own.pk)
+    return group_page(request, member, "group", "groups/group.html", form=form)
+
+
+@in_group(get="manage", post="manage")
+def rule_set(request: HttpRequest, member: Membership, pk: int | None = None) -> HttpResponse:
+    own = member.group
+    existing = None if pk is None else get_object_or_404(own.rule_sets, pk=pk)
+    if existing and "delete" in request.POST:
+        pressed(
+            request,
+            existing.delete,
+            f"{existing} was deleted. Matches played by it keep their rules.",
+        )
+        return redirect("group", own.pk)
+    model = existing or rulesets.last_match(own)
+    rules = Rules.model_validate(model.rules if model else {})
+    initial = {"name": existing.name if existing else ""}
+    form = NamedRulesForm(rules, own.words, posted(request), name_required=True, initial=initial)
+
+    def save() -> None:
+        rulesets.save(own, form.cleaned_data["name"], form.rules, existing)
+
+    if saved(request, form, save, "Saved. Matches already begun keep their own rules."):
+        return redirect("group", own.pk)
     return group_page(
-        request, member, "group", "groups/group.html", context, status=form_status(form)
+        request, member, "group", "groups/rule_set.html", form=form, existing=existing
     )
 
 
-@require_safe
-def links(request: HttpRequest, group: int) -> HttpResponse:
-    member = access.membership(request, group, Role.OWNER)
-    every = member.group.links.select_related("match__group").order_by("-match", "-role")
-    # The tokens of one series are one link, shown by the game that it reaches back to.
-    by_series = {(link.match.series, link.role): (link, link.match) for link in every if link.match}
-    shared = list(by_series.values())
-    lines = listed([match for _, match in shared])
-    context = {
-        "group_links": [(link, PURPOSES[link.role]) for link in every if link.match is None],
-        "match_links": [
-            (link, PURPOSES[link.role], line) for (link, _), line in zip(shared, lines, strict=True)
-        ],
-    }
-    return group_page(request, member, "group", "groups/links.html", context)
-
-
-@lands_once
-def replace_link(request: HttpRequest, group: int, pk: int | None = None) -> HttpResponse:
-    """One link, or with no `pk` all of them.
-
-    The page that asks puts the owner's next token in this phone's cookie, and replacing only makes
-    that token live. So the owner stays in even if the answer never comes.
-    """
-    member, phone = access.membership(request, group, Role.OWNER), access.phone_of(request)
-    every = member.group.links.all()
-    link = None if pk is None else get_object_or_404(every, pk=pk)
-    chosen = groups.with_twins(link) if link else list(every)
-    is_own = link is None or link.role == Role.OWNER
-    token = request.POST.get("token", "")
-    is_ready = not is_own or (
-        token in phone.tokens and not Link.objects.filter(token=token).exists()
-    )
-    if request.method == "POST" and is_ready:
-        groups.replace_links(member.group, chosen, token)
-        messages.success(request, "Replaced." + (" Save the new owner’s link." if is_own else ""))
-        return redirect("links", group)
-    if is_own:
-        phone.hold(token := new_token())
-    is_retry = request.method == "POST"
-    context = {"link": link, "token": token, "is_retry": is_retry}
-    return group_page(
-        request, member, "group", "groups/replace_link.html", context, 422 if is_retry else 200
-    )
-
-
-@lands_once
-def delete(request: HttpRequest, group: int) -> HttpResponse:
-    member = access.membership(request, group, Role.OWNER)
+@in_group(get="own", post="own")
+def delete(request: HttpRequest, member: Membership) -> HttpResponse:
     form = DeleteGroupForm(posted(request))
-    if form.is_valid():
-        access.phone_of(request).forget(member.group)
-        groups.delete(member.group)
-        # Enough for most groups. The server's housekeeping erases whatever is left.
-        transaction.on_commit(lambda: groups.erase_deleted(_ERASING_SECONDS))
-        messages.success(request, f"{member.group} was deleted.")
-        return redirect("home")
-    context = {
-        "form": form,
-        "matches": member.group.matches.count(),
-    }
-    return group_page(
-        request, member, "group", "groups/delete_group.html", context, status=form_status(form)
-    )
+    if not form.is_valid():
+        return group_page(
+            request,
+            member,
+            "group",
+            "groups/delete_group.html",
+            form=form,
+            matches=member.group.matches.count(),
+        )
+    access.phone_of(request).forget(member.group)
+    groups.delete(member.group)
+    # Enough for most groups. The server's housekeeping erases whatever is left.
+    transaction.on_commit(lambda: groups.erase_deleted(_ERASING_SECONDS))
+    messages.success(request, f"{member.group} was deleted.")
+    return redirect("home")

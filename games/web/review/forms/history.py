@@ -1,24 +1,26 @@
 """Looking back: filters, a match's date and note, and results entered without hands."""
 
-import json
 from datetime import date, timedelta
 from typing import Any
 
 from django import forms
+from django.urls import reverse
 from django.utils import timezone
 
 from games.core.document.schema import MOST_TOTAL, YEARS, Document
 from games.core.errors import Impossible
 from games.core.game import Ending
 from games.core.names import NAME_LENGTH, name_key, split_players
-from games.models import Group
+from games.core.table import MOST_SIDES
+from games.models import Group, Match
 from games.services.groups import players, teams
+from games.services.play import matches
 from games.services.stats import history
 from games.services.store.scoring import Scorecard
+from games.services.store.write import Author
 from games.web.shared.fields import EditForm, Form, NumberField, TextField, note_field
-from games.web.table.forms.dialogs import CardForm
+from games.web.table.forms.dialogs import DialogForm, Fields
 
-MOST_SIDES = 6
 _GUEST = "guest"
 
 
@@ -170,7 +172,17 @@ class ResultForm(_DatedForm):
     def has_more_sides(self) -> bool:
         return any(field.value() for pair in self.side_fields[2:] for field in pair)
 
-    def document(self) -> Document:
+    @property
+    def known_names(self) -> list[str]:
+        return [
+            *map(str, self.teams),
+            *(player.name for player in self.players if not player.retired),
+        ]
+
+    def save(self, seen: int | None) -> None:
+        self.added = history.add_result(self.group, self._document(), seen)
+
+    def _document(self) -> Document:
         data = self.cleaned_data
         used = [
             side
@@ -181,17 +193,20 @@ class ResultForm(_DatedForm):
         if "" in typed:
             raise Impossible(f"Side {typed.index('') + 1} needs a name.")
         ending = _ending(data, len(typed))
-        fields = {
-            "date": data["night"].isoformat(),
-            # Entered on the night, it comes after the games already played.
-            "played_at": timezone.now().isoformat()
-            if data["night"] == self.group.tonight
-            else None,
-            "note": data["note"],
-            "sides": [self._side(text) for text in typed],
-            "result": {"kind": ending.kind, "winner": ending.winner, "totals": ending.totals},
-        }
-        return Document.read(json.dumps(fields))
+        return Document.read(
+            {
+                "date": data["night"],
+                # Entered on the night, it comes after the games already played.
+                "played_at": timezone.now() if data["night"] == self.group.tonight else None,
+                "note": data["note"],
+                "sides": [self._side(text) for text in typed],
+                "result": {
+                    "kind": ending.kind,
+                    "winner": ending.winner,
+                    "totals": list(ending.totals),
+                },
+            }
+        )
 
     def _side(self, text: str) -> dict[str, Any]:
         if team := next(
@@ -210,20 +225,21 @@ class ResultForm(_DatedForm):
         return {"players": [None if name_key(name) == _GUEST else name for name in names]}
 
 
-class CorrectResultForm(CardForm):
-    def build(self, card: Scorecard) -> dict[str, forms.Field]:
+class CorrectResultForm(DialogForm):
+    template = "table/dialogs/result.html"
+
+    def build(self, card: Scorecard) -> Fields:
+        self.came_from = reverse("report", args=[card.match.key])
         ending = card.setup.ending or Ending("scores")
         totals = dict(enumerate(ending.totals))
-        fields: dict[str, forms.Field] = {
+        fields: Fields = {
             f"score{side}": _score_field(name, initial=totals.get(side))
             for side, name in enumerate(card.wording.sides)
         }
         how = "" if ending.winner is None else f"{ending.kind} {ending.winner}"
         return fields | {"how": _how_field(list(card.wording.sides), initial=how)}
 
-    @property
-    def ending(self) -> Ending:
+    def save(self, match: Match, author: Author) -> None:
         setup = self.card.setup
-        return _ending(
-            self.cleaned_data, setup.table.sides, setup.ending.totals if setup.ending else ()
-        )
+        shown = setup.ending.totals if setup.ending else ()
+        matches.correct_result(match, author, _ending(self.cleaned_data, setup.table.sides, shown))

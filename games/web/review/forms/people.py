@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
+from django.utils.functional import cached_property
 
 from games.models import Player, Team
 from games.web.shared.fields import EditForm, Form, name_field
@@ -25,14 +27,12 @@ class TeamForm(EditForm):
 class MergeForm(Form):
     """Also offers those whose matches are all out of sight, since their names are taken."""
 
-    def __init__(
-        self, others: Iterable[Player | Team], known: Iterable[Player | Team], *args: Any
-    ) -> None:
+    def __init__(self, others: QuerySet[Any], known: Iterable[Player | Team], *args: Any) -> None:
         super().__init__(*args)
-        in_sight = set(known)
+        self.others, in_sight = others, set(known)
         choices = [
             (other.pk, other.name if other in in_sight else f"{other.name} (in removed matches)")
-            for other in others
+            for other in others.order_by("key")
         ]
         self.fields["into"] = forms.TypedChoiceField(
             label="Is really",
@@ -40,3 +40,7 @@ class MergeForm(Form):
             coerce=int,
             error_messages={"invalid_choice": "That one was just merged. Choose again."},
         )
+
+    @cached_property
+    def heir(self) -> Any:
+        return self.others.get(pk=self.cleaned_data["into"])

@@ -37,7 +37,11 @@ def report(card: Scorecard) -> dict[str, Any]:
     verdict = wording.verdict(sheet.result) if sheet.result else "In play"
     reason = board.reason(card)
     return {
-        "verdict": verdict,
+        "match": card.match,
+        "card": card,
+        "words": wording.words,
+        "tiles": board.tiles(card),
+        "verdict": "Called off" if card.match.called_off else verdict,
         "reason": reason,
         "chart": _totals_chart(card) if sheet.hands else None,
         "swing": swung,

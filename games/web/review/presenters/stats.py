@@ -1,6 +1,8 @@
 """Stats in words. Every rate is shown with the count that it rests on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from datetime import date
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.urls import reverse
@@ -8,16 +10,20 @@ from django.urls import reverse
 from games.core.tallies import Tally
 from games.core.text.wording import Words, count_of
 from games.models import Group, Player
-from games.services.groups.teams import roster_key
-from games.services.stats import rivals
-from games.services.stats.feats import Feat
+from games.services.groups.players import regulars
+from games.services.stats import profiles, rivals
+from games.services.stats.feats import feats as feats_of
 from games.services.stats.profiles import Profile
-from games.services.stats.results import By
-from games.services.stats.standings import Record, names
+from games.services.stats.standings import ENOUGH, Record, names, standings
+from games.services.store import results
+from games.services.store.people import roster_key
+from games.services.store.results import By, TableKind
 from games.web.review.presenters import charts
 from games.web.shared.match_lines import Listed, listed
 
 _FORM = 10
+_MOST_CHARTED = 4
+_MOST_MEETINGS = 10
 _MOST_IN_GRID = 12
 
 
@@ -89,21 +95,25 @@ class Rival(NamedTuple):
     tag: str
 
 
-def _rivals(
-    records: Mapping[int, Record], named: Mapping[int, str], url: str, picked: int | None, tag: str
-) -> list[Rival]:
-    order = sorted(records, key=lambda pk: (pk != picked, -records[pk].played, named.get(pk, "")))
-    return [
-        Rival(named.get(pk, ""), f"{url}{pk}", records[pk], tag if pk == picked else "")
-        for pk in order
-    ]
+def profile_page(group: Group, by: By, pk: int, name: str, kind: TableKind) -> dict[str, Any]:
+    profile, named = profiles.profile(group, by, pk, kind), names(group, by)
 
+    def listed_rivals(records: Mapping[int, Record], picked: int | None, tag: str) -> list[Rival]:
+        order = sorted(
+            records,
+            key=lambda other: (other != picked, -records[other].played, named.get(other, "")),
+        )
+        versus = partial(reverse, "versus", args=[group.pk])
+        return [
+            Rival(
+                named.get(other, ""),
+                versus(query={"by": by, "play": kind, "one": pk, "other": other}),
+                records[other],
+                tag if other == picked else "",
+            )
+            for other in order
+        ]
 
-def profile_page(
-    group: Group, by: By, pk: int, name: str, profile: Profile, kind: str
-) -> dict[str, Any]:
-    named = names(group, by)
-    versus = f"{reverse('versus', args=[group.pk])}?by={by}&play={kind}&one={pk}&other="
     partners, opponents = profile.partners, profile.opponents
     return {
         "name": name,
@@ -113,9 +123,27 @@ def profile_page(
         "hand_figures": hand_figures(profile.tally, group.words) if profile.tally else [],
         "bars": charts.margin_bars(profile.tally),
         "chart": charts.rating_chart([(name, profile.history)]),
-        "partners": _rivals(partners, named, versus, rivals.best(partners), "Best partner"),
-        "opponents": _rivals(opponents, named, versus, rivals.toughest(opponents), "Toughest"),
+        "partners": listed_rivals(partners, rivals.best(partners), "Best partner"),
+        "opponents": listed_rivals(opponents, rivals.toughest(opponents), "Toughest"),
     }
+
+
+def leaderboard(group: Group, by: By, kind: TableKind, first: date, last: date) -> dict[str, Any]:
+    lines, ratings = standings(group, by, kind, first, last)
+    charted = [(line.name, ratings.history[line.pk]) for line in lines if line.rating is not None]
+    return {
+        "ranked": [line for line in lines if line.rank],
+        "unranked": [line for line in lines if not line.rank],
+        "enough": ENOUGH,
+        "shows_change": first != date.min,
+        "chart": charts.rating_chart(charted[:_MOST_CHARTED], first),
+    }
+
+
+def meetings(group: Group, by: By, kind: TableKind, one: int, other: int) -> dict[str, Any]:
+    meeting = rivals.meetings(results.counted(group, kind), by, one, other)
+    latest = group.matches.filter(pk__in=meeting.matches[-_MOST_MEETINGS:])
+    return {"meeting": meeting, "lines": listed(list(latest.in_order().reverse()))}
 
 
 class Square(NamedTuple):
@@ -124,25 +152,18 @@ class Square(NamedTuple):
     style: str
 
 
-def grid(
-    partners: Mapping[int, Mapping[int, Record]],
-    players: Sequence[Player],
-    teams: Mapping[str, int],
-) -> list[tuple[Player, list[Square]]]:
-    """Who with whom, among those who have partnered most. `teams` are by roster key."""
-    paired = [player for player in players if partners.get(player.pk)]
+def grid(group: Group) -> list[tuple[Player, list[Square]]]:
+    """Who with whom, among those who have partnered most."""
+    partners = rivals.partners(results.load(results.counted(group, "teams")))
+    teams = dict(group.teams.values_list("key", "pk"))
+    paired = [player for player in regulars(group) if partners.get(player.pk)]
     paired.sort(key=lambda player: -sum(each.played for each in partners[player.pk].values()))
     shown = sorted(paired[:_MOST_IN_GRID], key=lambda player: player.key)
 
     def square(one: Player, other: Player) -> Square:
         record = partners[one.pk].get(other.pk)
-        style = (
-            ""
-            if not record or record.won == record.lost
-            else "up"
-            if record.won > record.lost
-            else "down"
-        )
+        lead = record.won - record.lost if record else 0
+        style = "up" if lead > 0 else "down" if lead < 0 else ""
         return Square(record, teams.get(roster_key([one.pk, other.pk])), style)
 
     return [(one, [square(one, other) for other in shown]) for one in shown]
@@ -155,7 +176,8 @@ class Honour(NamedTuple):
     line: Listed
 
 
-def honours(group: Group, feats: Sequence[Feat]) -> list[Honour]:
+def honours(group: Group, kind: TableKind) -> list[Honour]:
+    feats = feats_of(results.load(results.counted(group, kind)))
     lines = {
         each.match.pk: each
         for each in listed(list(group.matches.filter(pk__in=[feat.match for feat in feats])))

@@ -1,60 +1,80 @@
-"""Past matches, and results entered without hands."""
+"""Past matches: the list, results entered without hands, and each match's report."""
 
-from itertools import groupby
-
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_safe
 
-from games import access
-from games.access import Membership
-from games.models import Import, Match, Role
-from games.services.play.matches import newest
+from games.access import Membership, Visit
+from games.models import Import
+from games.services.play import matches
 from games.services.stats import history
-from games.web.review.forms.history import FilterForm, ResultForm
-from games.web.shared.answers import form_status, group_page, posted, saved, seen, seen_for
-from games.web.shared.match_lines import listed
-from games.web.shared.once import lands_once
+from games.web.review.forms.history import DetailsForm, FilterForm, ResultForm
+from games.web.review.presenters.report import report as report_of
+from games.web.shared.answers import author, group_page, posted, saved, seen, seen_for
+from games.web.shared.guards import at_match, in_group
+from games.web.shared.match_lines import by_night
+from games.web.table.presenters.screen import labels_to_confirm
 
 
-def _paged(request: HttpRequest, member: Membership, wanted: history.Filter) -> dict[str, object]:
-    page = history.page(member.group, wanted, request.GET.get("before", ""))
-    nights = groupby(listed(page.matches), lambda line: line.match.night)
-    return {
-        "nights": [(night, list(lines)) for night, lines in nights],
-        "older": page.matches[-1].key if page.has_older else None,
-    }
-
-
-@require_safe
-def matches(request: HttpRequest, group: int) -> HttpResponse:
-    member = access.membership(request, group)
+@in_group(get="browse")
+def past_matches(request: HttpRequest, member: Membership) -> HttpResponse:
     form = FilterForm(member.group, request.GET)
-    context = _paged(request, member, form.wanted) | {"form": form, "filtered": form.has_changed()}
-    return group_page(request, member, "history", "review/history.html", context)
+    shown = by_night(history.page(member.group, form.wanted, request.GET.get("before", "")))
+    return group_page(
+        request,
+        member,
+        "history",
+        "review/history.html",
+        form=form,
+        filtered=form.has_changed(),
+        **shown,
+    )
 
 
-@require_safe
-def deleted(request: HttpRequest, group: int) -> HttpResponse:
-    member = access.membership(request, group, Role.SCORER)
+@in_group(get="manage")
+def deleted(request: HttpRequest, member: Membership) -> HttpResponse:
+    page = history.page(member.group, history.Filter(deleted=True), request.GET.get("before", ""))
     undone = member.group.imports.filter(status=Import.Status.UNDONE).order_by("-pk")
-    context = _paged(request, member, history.Filter(deleted=True)) | {"imports": undone}
-    return group_page(request, member, "history", "review/deleted.html", context)
+    return group_page(
+        request, member, "history", "review/deleted.html", imports=undone, **by_night(page)
+    )
 
 
-@lands_once
-def add_result(request: HttpRequest, group: int) -> HttpResponse:
-    member = access.membership(request, group, Role.SCORER)
+@in_group(get="manage", post="manage")
+def add_result(request: HttpRequest, member: Membership) -> HttpResponse:
     form = ResultForm(member.group, posted(request))
-    added: list[Match] = []
+    if saved(request, form, lambda: form.save(seen(request))):
+        return redirect("report", form.added.key)
+    state = seen_for(request, form, matches.newest(member.group))
+    return group_page(request, member, "history", "review/add_result.html", form=form, seen=state)
+
+
+@at_match(get="watch", post="score")
+def report(request: HttpRequest, visit: Visit) -> HttpResponse:
+    match = visit.match
+    form = DetailsForm(posted(request), initial={"night": match.night, "note": match.note})
     if saved(
         request,
         form,
-        lambda form: added.append(history.add_result(member.group, form.document(), seen(request))),
+        lambda: matches.set_date_and_note(match, author(request), **form.cleaned_data),
     ):
-        return redirect("report", added[0].key)
-    known = [*map(str, form.teams), *(player.name for player in form.players if not player.retired)]
-    context = {"form": form, "known": known, "seen": seen_for(request, form, newest(member.group))}
-    return group_page(
-        request, member, "history", "review/add_result.html", context, form_status(form)
-    )
+        return redirect("report", match.key)
+    shown = report_of(visit.card) | {
+        "visit": visit,
+        "form": form,
+        "labels": labels_to_confirm(visit),
+    }
+    return group_page(request, visit.member, "history", "review/report.html", **shown)
+
+
+@at_match(post="manage")
+def delete(request: HttpRequest, visit: Visit) -> HttpResponse:
+    matches.set_details(visit.match, author(request), "Deleted", deleted=True)
+    return redirect("report", visit.match.key)
+
+
+@at_match(post="manage")
+def restore(request: HttpRequest, visit: Visit) -> HttpResponse:
+    matches.set_details(visit.match, author(request), "Restored", deleted=False, called_off=False)
+    messages.success(request, "The match is back, in the history and the stats.")
+    return redirect("report", visit.match.key)

@@ -1,48 +1,44 @@
-"""What the table screen and its sheets send."""
+"""What happens at real tables, each a small form behind the menu."""
 
 from typing import Any
 
 from django import forms
 
-from games.core.deals import Deal, Slot
+from games.access import Ability, Visit
+from games.core.deals import Deal
 from games.core.document.schema import MOST_TOTAL
-from games.core.errors import Impossible
 from games.core.hands import Adjustment
+from games.core.names import name_key
 from games.core.rules import MOST_HANDS, MOST_POINTS
 from games.core.scoring import RunningScore
-from games.services.play.hands import Tap
+from games.models import Match, Player
+from games.services.groups import players
+from games.services.play import hands, matches, seating
 from games.services.store.scoring import Scorecard
+from games.services.store.write import Author
 from games.web.shared.fields import EditForm, Form, NumberField, note_field, one_of, seat_field
+from games.web.table.forms.keypad import DEAL_NAME
 
-DEAL_NAME = r"\A[1-9][0-9]{0,3}\.[0-9]{1,5}\Z"
-
-
-class TapForm(Form):
-    deal = forms.RegexField(DEAL_NAME)
-    slot = forms.CharField()
-    value = forms.CharField(max_length=20)
-    replaces = forms.CharField(required=False)
-    keeps = forms.CharField(required=False, max_length=60)
-
-    def tap(self) -> Tap:
-        if not self.is_valid():
-            raise Impossible("That tap could not be read. Please enter it again.")
-        data = self.cleaned_data
-        return Tap(
-            data["deal"], Slot.parse(data["slot"]), data["value"], data["replaces"], data["keeps"]
-        )
+Fields = dict[str, forms.Field]
 
 
-class CardForm(Form):
-    """A form whose fields depend on the match."""
+class DialogForm(Form):
+    """A form about one match. `dialogs.form_dialog` is the view of them all."""
 
-    def __init__(self, card: Scorecard, *args: Any, **kwargs: Any) -> None:
+    template: str
+    needs: Ability = "score"
+    came_from = ""
+
+    def __init__(self, visit: Visit, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.card = card
-        self.fields.update(self.build(card))
+        self.visit, self.card = visit, visit.card
+        self.fields.update(self.build(visit.card))
 
-    def build(self, card: Scorecard) -> dict[str, forms.Field]:
+    def build(self, card: Scorecard) -> Fields:
         return {}
+
+    def save(self, match: Match, author: Author) -> None:
+        raise NotImplementedError
 
 
 def _hand_field(card: Scorecard, usual: Deal) -> forms.ChoiceField:
@@ -67,16 +63,23 @@ def _latest_played(card: Scorecard) -> Deal:
     return open_deal if under_way or not counted else counted[-1].deal
 
 
-class RenegeForm(CardForm):
-    def build(self, card: Scorecard) -> dict[str, forms.Field]:
+class RenegeForm(DialogForm):
+    template = "table/incidents/renege.html"
+
+    def build(self, card: Scorecard) -> Fields:
         return {
             "side": one_of("Who reneged", card.wording.sides),
             "deal": _hand_field(card, _latest_played(card)),
         }
 
+    def save(self, match: Match, author: Author) -> None:
+        hands.renege(match, author, self.cleaned_data["deal"], self.cleaned_data["side"])
 
-class AdjustmentForm(CardForm):
-    def build(self, card: Scorecard) -> dict[str, forms.Field]:
+
+class AdjustmentForm(DialogForm):
+    template = "table/incidents/adjust.html"
+
+    def build(self, card: Scorecard) -> Fields:
         return {
             "side": one_of("Whose score", card.wording.sides),
             "sign": forms.TypedChoiceField(
@@ -101,31 +104,54 @@ class AdjustmentForm(CardForm):
         if points == 0 or (points and points < 0 and sign == 1):
             self.add_error("points", "Enter how many points to add or take away.")
 
-    @property
-    def adjustment(self) -> Adjustment:
+    def save(self, match: Match, author: Author) -> None:
         data = self.cleaned_data
-        return Adjustment(data["side"], data["sign"] * abs(data["points"]), data["note"])
+        points = data["sign"] * abs(data["points"])
+        hands.adjust(match, author, data["deal"], Adjustment(data["side"], points, data["note"]))
 
 
-class DealForm(CardForm):
+class MisdealForm(DialogForm):
     """Names the deal that was in play when the form was shown."""
 
-    def build(self, card: Scorecard) -> dict[str, forms.Field]:
+    template = "table/incidents/misdeal.html"
+
+    def build(self, card: Scorecard) -> Fields:
         name = card.game.open_deal.name
         return {"deal": forms.RegexField(DEAL_NAME, initial=name, widget=forms.HiddenInput)}
 
+    def save(self, match: Match, author: Author) -> None:
+        hands.misdeal(match, author, self.cleaned_data["deal"])
 
-class DealerForm(DealForm):
-    def build(self, card: Scorecard) -> dict[str, forms.Field]:
+
+class DealerForm(MisdealForm):
+    template = "table/incidents/dealer.html"
+
+    def build(self, card: Scorecard) -> Fields:
         dealer = one_of(
             "Who deals this hand", card.wording.seats, initial=card.game.open_deal.dealer
         )
         return super().build(card) | {"dealer": dealer}
 
+    def save(self, match: Match, author: Author) -> None:
+        hands.set_dealer(match, author, self.cleaned_data["deal"], self.cleaned_data["dealer"])
 
-class NamesForm(EditForm, CardForm):
-    def build(self, card: Scorecard) -> dict[str, forms.Field]:
-        fields: dict[str, forms.Field] = {}
+
+class _NamingForm(DialogForm):
+    @property
+    def is_guest(self) -> bool:
+        return "manage" not in self.visit.can
+
+    @property
+    def regulars(self) -> list[Player]:
+        """A guest at one match is not shown who else is in the group, and could not seat them."""
+        return [] if self.is_guest else players.regulars(self.card.match.group)
+
+
+class NamesForm(EditForm, _NamingForm):
+    template = "table/incidents/names.html"
+
+    def build(self, card: Scorecard) -> Fields:
+        fields: Fields = {}
         table, names = card.setup.table, card.people.names_at()
         called = card.people.wording(card.wording.words).seats
         for side in range(table.sides):
@@ -135,23 +161,32 @@ class NamesForm(EditForm, CardForm):
                 self.initial[f"seat{seat}"] = names[seat]
         return fields
 
-    @property
-    def renamed(self) -> dict[int, str]:
-        seats = range(self.card.setup.table.seats)
-        changed = [seat for seat in seats if f"seat{seat}" in self.changed_data]
-        return {seat: self.cleaned_data[f"seat{seat}"] for seat in changed}
+    def save(self, match: Match, author: Author) -> None:
+        renamed = {
+            int(name.removeprefix("seat")): self.cleaned_data[name]
+            for name in self.changed_data
+            if name != "shown"
+        }
+        seating.name_seats(match, author, renamed, as_labels=self.is_guest)
 
 
-class SubstituteForm(CardForm):
-    def build(self, card: Scorecard) -> dict[str, forms.Field]:
+class SubstituteForm(_NamingForm):
+    template = "table/incidents/substitute.html"
+
+    def build(self, card: Scorecard) -> Fields:
         return {
             "seat": one_of("Who is leaving", card.wording.seats),
             "name": seat_field("Who takes over"),
         }
 
+    def save(self, match: Match, author: Author) -> None:
+        seating.substitute(match, author, **self.cleaned_data, as_label=self.is_guest)
 
-class ChairsForm(CardForm):
-    def build(self, card: Scorecard) -> dict[str, forms.Field]:
+
+class ChairsForm(DialogForm):
+    template = "table/incidents/chairs.html"
+
+    def build(self, card: Scorecard) -> Fields:
         return {
             "one": one_of("This player", card.wording.seats),
             "other": one_of("changes chairs with", card.wording.seats),
@@ -161,9 +196,18 @@ class ChairsForm(CardForm):
         if not self.errors and self.cleaned_data["one"] == self.cleaned_data["other"]:
             self.add_error("other", "Choose two different players.")
 
+    @property
+    def order(self) -> list[str]:
+        return [self.card.wording.seats[seat] for seat in self.card.setup.seating]
 
-class PaperForm(CardForm):
-    def build(self, card: Scorecard) -> dict[str, forms.Field]:
+    def save(self, match: Match, author: Author) -> None:
+        seating.swap_chairs(match, author, **self.cleaned_data)
+
+
+class PaperForm(DialogForm):
+    template = "table/incidents/paper.html"
+
+    def build(self, card: Scorecard) -> Fields:
         setup, words = card.setup, card.wording.words
         rules = setup.rules
         asked = {"score": ("score", -MOST_TOTAL, MOST_TOTAL)}
@@ -173,7 +217,7 @@ class PaperForm(CardForm):
         if rules.sets_in_a_row_to_lose:
             asked["sets_in_a_row"] = ("sets in a row", 0, rules.sets_in_a_row_to_lose - 1)
         most = (rules.hand_limit or MOST_HANDS + 1) - 1
-        fields: dict[str, forms.Field] = {
+        fields: Fields = {
             "hands": NumberField(
                 "Hands played on paper", 0, most, initial=setup.hands_before or None
             )
@@ -190,19 +234,43 @@ class PaperForm(CardForm):
                 )
         return fields
 
+    def save(self, match: Match, author: Author) -> None:
+        data, starts = self.cleaned_data, []
+        for side, start in enumerate(self.card.setup.starts):
+            parts = [data.get(f"{part}{side}", old) for part, old in start._asdict().items()]
+            starts.append(RunningScore(*(number or 0 for number in parts)))
+        matches.pick_up(match, author, data["hands"], starts)
+
+
+class ConfirmNamesForm(DialogForm):
+    template = "table/incidents/confirm_names.html"
+    needs = "manage"
+
     @property
-    def starts(self) -> list[RunningScore]:
-        return [
-            start._replace(
-                **{
-                    part: self.cleaned_data[f"{part}{side}"] or 0
-                    for part in RunningScore._fields
-                    if f"{part}{side}" in self.cleaned_data
-                }
-            )
-            for side, start in enumerate(self.card.setup.starts)
-        ]
+    def labels(self) -> list[tuple[str, bool]]:
+        """Each with whether the group has a player of that name."""
+        known = {player.key for player in players.known(self.card.match.group)}
+        return [(label, name_key(label) in known) for label in seating.labels(self.card)]
+
+    def save(self, match: Match, author: Author) -> None:
+        seating.confirm_labels(match, author)
 
 
-class TargetForm(Form):
+class EndForm(DialogForm):
+    template = "table/dialogs/end.html"
+
+    def save(self, match: Match, author: Author) -> None:
+        matches.end(match, author, "abandoned" if "abandon" in self.data else "ended")
+
+
+class PlayOnForm(DialogForm):
+    template = "table/dialogs/play_on.html"
+    needs = "change rules"
     target = NumberField("Another target", 1, MOST_POINTS)
+
+    @property
+    def targets(self) -> list[int]:
+        return matches.higher_targets(self.card)
+
+    def save(self, match: Match, author: Author) -> None:
+        matches.play_on(match, author, self.cleaned_data["target"])

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from django import forms
 from django.http import QueryDict
 
 from games.core.errors import Impossible
@@ -10,7 +9,7 @@ from games.core.names import NAME_LENGTH, name_key, tidy
 from games.models import Player
 from games.services.store.scoring import Scorecard
 from games.web.shared.fields import name_field
-from games.web.table.forms.dialogs import CardForm
+from games.web.table.forms.dialogs import DialogForm, Fields
 
 _MOST_HERE = 60
 
@@ -35,8 +34,8 @@ class HereForm:
         self.choices = [(player.name, player in self.here) for player in everyone]
 
 
-class NextGameForm(CardForm):
-    def build(self, card: Scorecard) -> dict[str, forms.Field]:
+class NextGameForm(DialogForm):
+    def build(self, card: Scorecard) -> Fields:
         return {f"seat{seat}": name_field("Seat", required=True) for seat in card.setup.seating}
 
     def names(self) -> list[str]:

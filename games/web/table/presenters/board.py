@@ -1,7 +1,9 @@
 """The scoreboard: each side's total, bags, sets and points to go."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from games.core.game import Game
+from games.core.replay import replay
 from games.core.rules import Rules
 from games.core.scoring import RunningScore
 from games.core.text.wording import count_of, figure
@@ -94,3 +96,15 @@ def reason(card: Scorecard) -> str:
     return card.wording.reason(card.setup, card.sheet) + (
         aside if card.match.winner is not None else ""
     )
+
+
+def under_rules(card: Scorecard, rules: Rules) -> dict[str, Any]:
+    """How the match would stand."""
+    after = replay(Game(card.setup.under(rules), card.game.deals))
+    return {
+        "totals": list(zip(card.wording.sides, card.sheet.totals, after.totals, strict=True)),
+        "verdict": card.wording.verdict(after.result) if after.result else "",
+        "reopens": card.sheet.result and not after.result,
+        "endless": not (rules.target or rules.hand_limit),
+        "uncounted": len(after.uncounted),
+    }

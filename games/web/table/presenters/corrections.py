@@ -14,8 +14,8 @@ from games.core.deals import Deal
 from games.core.game import Game
 from games.core.replay import replay
 from games.core.text.wording import signed
-from games.models import Change
-from games.services.store.scoring import Scorecard
+from games.models import Change, Player
+from games.services.store.scoring import Scorecard, Sitting
 from games.services.store.snapshots import to_deal
 from games.services.store.write import renumbers
 
@@ -69,7 +69,13 @@ def _followed(position: int, since: Sequence[Change]) -> tuple[int, bool]:
 
 
 def _effect(card: Scorecard, change: Change, position: int) -> str:
-    sides = card.people.wording(card.wording.words, position).sides
+    people = card.people
+    if change.label.endswith("removed") and "lineup" in change.before:
+        # Whoever played only that hand has left the lineup with it.
+        lineup = tuple(Sitting(*sitting) for sitting in change.before["lineup"])
+        names = Player.with_merged.filter(pk__in=[sitting.player for sitting in lineup])
+        people = replace(people, lineup=lineup, names=dict(names.values_list("pk", "name")))
+    sides = people.wording(card.wording.words, position).sides
     if any(change.effect) or "deal" not in change.after:
         return _moved(sides, change.effect)
     before, after = to_deal(change.before["deal"]), to_deal(change.after["deal"])

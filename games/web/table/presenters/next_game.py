@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from games.models import Player
-from games.services.stats import results, tonight
+from games.services.stats import tonight
 from games.services.stats.ratings import Ratings
-from games.services.stats.results import MatchSummary
+from games.services.store import results
+from games.services.store.results import MatchSummary
 from games.services.store.scoring import Scorecard, players_at
 
 

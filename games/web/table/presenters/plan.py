@@ -10,7 +10,7 @@ from games.core.game import Setup
 from games.core.table import Table
 from games.services.store import snapshots
 from games.services.store.scoring import Scorecard
-from games.services.store.write import Stacks, UndoStep
+from games.services.store.undo import Stacks, UndoStep
 from games.web.table.presenters import keys
 
 

@@ -1,4 +1,4 @@
-"""Who played whom and who won: the one list that every other figure is made from."""
+"""Matches as their summaries tell them: who played whom, and who won."""
 
 from collections import defaultdict
 from datetime import date
@@ -14,7 +14,7 @@ TableKind = Literal["all", "teams", "solo"]
 
 
 class SideSummary(NamedTuple):
-    """One side of a finished match. A guest is None among its `players`."""
+    """A guest is None among its `players`. In a match with no result, only the total is current."""
 
     team: int | None
     players: tuple[int | None, ...]

@@ -1,0 +1,85 @@
+"""Writes to many matches at once. They change no hand, and are undone as a whole if at all, so they
+append no Change. All but erasing run inside `stamps.editing`."""
+
+import time
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from games.models import Group, Import, Match, Player, Seat, Side, Team
+from games.models.matches import new_key
+from games.services.store.locks import locked
+from games.services.store.people import team_of
+
+# Fewer than any database allows in one statement.
+_MATCHES_AT_ONCE = 900
+_ERASED_AT_ONCE = 25
+
+
+def _in_batches(group: Group, pks: list[int]) -> list[QuerySet[Match]]:
+    starts = range(0, len(pks), _MATCHES_AT_ONCE)
+    return [group.matches.filter(pk__in=pks[start : start + _MATCHES_AT_ONCE]) for start in starts]
+
+
+def team_with(new: Player, *, instead_of: Player, in_team: Team) -> Team | None:
+    roster = [new if player == instead_of else player for player in in_team.players.all()]
+    return team_of(new.group, [player.pk for player in roster])
+
+
+def reseat(pks: list[int], old: Player, new: Player) -> None:
+    for matches in _in_batches(old.group, pks):
+        sides = Side.objects.filter(match__in=matches, entered_as=None)
+        for team in old.teams.filter(pk__in=sides.values("team")):
+            sides.filter(team=team).update(team=team_with(new, instead_of=old, in_team=team))
+        Seat.objects.filter(match__in=matches, player=old).update(player=new)
+
+
+def reenter(pks: list[int], old: Team, new: Team) -> None:
+    for matches in _in_batches(old.group, pks):
+        Side.objects.filter(match__in=matches, entered_as=old).update(entered_as=new, team=new)
+
+
+def move_nights(old: Group, new: Group) -> None:
+    """Matches that were scored as they were played fall on the new zone's nights. Dates that
+    someone typed stay as typed."""
+    moved = [
+        Match(pk=pk, night=new.night_of(played_at))
+        for pk, night, played_at in old.matches.values_list("pk", "night", "played_at")
+        if night == old.night_of(played_at) != new.night_of(played_at)
+        and played_at != old.evening_of(night)
+    ]
+    Match.objects.bulk_update(moved, ["night"], batch_size=500)
+
+
+def erase_some(group_id: int, matches: QuerySet[Match]) -> bool:
+    """Whether there were any to erase."""
+    started = time.monotonic()
+    with locked(group_id):
+        pks = list(matches.values_list("pk", flat=True)[:_ERASED_AT_ONCE])
+        Match.objects.filter(pk__in=pks).delete()
+    # SQLite does not queue its writers, so without a pause this would starve the others.
+    time.sleep(time.monotonic() - started)
+    return bool(pks)
+
+
+def show_imported(source: Import) -> int:
+    """All but those that have come into the group some other way. A match whose place in a series
+    is taken, as by a rematch played since the export, becomes a series of its own."""
+    others = source.group.matches.filter(staged=False)
+    new = source.matches.filter(~Exists(others.filter(uid=OuterRef("uid"))), staged=True)
+    in_its_place = others.filter(series=OuterRef("series"), game_number=OuterRef("game_number"))
+    for pk in list(new.filter(Exists(in_its_place)).values_list("pk", flat=True)):
+        Match.objects.filter(pk=pk).update(series=new_key(), game_number=1)
+    return new.update(staged=False)
+
+
+def hide_imported(source: Import) -> None:
+    source.matches.update(staged=True)
+
+
+def erase_unshown(source: Import) -> None:
+    source.matches.filter(staged=True).delete()
+
+
+def forget_side_names(sides: QuerySet[Side]) -> None:
+    """Once its team has the name, a side's own copy would outlast a renaming."""
+    sides.exclude(team__name="").update(name="")

@@ -1,0 +1,57 @@
+"""The players and teams that a match's rows point to. The same players are the same team."""
+
+from collections.abc import Sequence
+
+from games.core.names import name_key
+from games.models import Group, Import, Player, Team
+from games.services.store.scoring import Lineup
+
+
+def player_called(group: Group, name: str) -> Player:
+    """The player of that name, who is made if new."""
+    player, _ = group.players.get_or_create(key=name_key(name), defaults={"name": name})
+    seats = player.seats.exclude(match__source__status=Import.Status.UNDONE)
+    if player.name != name and not seats.exists():
+        # The old spelling came from a slip that was put right, or an import that was taken back.
+        player.name = name
+        player.save(update_fields=["name"])
+    return player
+
+
+def roster_key(players: Sequence[int]) -> str:
+    return f"players:{','.join(map(str, sorted(players)))}"
+
+
+def team_of(group: Group, players: Sequence[int | None]) -> Team | None:
+    """None for a solo player, or where a partner is a guest."""
+    known = [player for player in players if player]
+    if len(players) < 2 or len(set(known)) < len(players):
+        return None
+    team, is_new = Team.objects.get_or_create(group=group, key=roster_key(known))
+    if is_new:
+        team.players.set(known)
+    return team
+
+
+def name_only_key(name: str) -> str:
+    return f"name:{name_key(name)}"
+
+
+def team_called(group: Group, name: str) -> Team:
+    return group.teams.get_or_create(key=name_only_key(name), defaults={"name": name})[0]
+
+
+def with_heirs(lineup: Lineup) -> Lineup:
+    """An old lineup that undo puts back must not bring a duplicate with it."""
+    seated = [sitting.player for sitting in lineup]
+    merged = Player.with_merged.filter(pk__in=seated).exclude(merged_into=None)
+    if not (found := merged.values_list("pk", "merged_into").first()):
+        return lineup
+    duplicate, heir = found
+    taker = None if heir in seated else heir
+    return with_heirs(
+        tuple(
+            sitting._replace(player=taker) if sitting.player == duplicate else sitting
+            for sitting in lineup
+        )
+    )

@@ -1,0 +1,65 @@
+"""The first page, and the lists of links."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.db.models import Q
+from django.http import HttpRequest
+from django.urls import reverse
+
+from games import network
+from games.access import Phone
+from games.core.table import TABLES
+from games.models import Group, Link, Match, Role
+from games.services.groups import players
+from games.web.shared.match_lines import listed
+
+PURPOSES: dict[int, str] = {Role.WATCHER: "watch", Role.SCORER: "score", Role.OWNER: "own"}
+_MOST_PLAYING, _MOST_RECENT = 20, 5
+
+
+def games_in_reach(phone: Phone, group: Group | None) -> dict[str, Any]:
+    in_reach = Q(pk__in=phone.shared_matches()) | Q(group=group)
+    visible = Match.objects.shown().filter(in_reach).select_related("group")
+    playing = visible.filter(status=Match.Status.PLAYING).order_by("-changed_at")
+    recent = visible.exclude(status=Match.Status.PLAYING).in_order().reverse()
+    return {
+        "playing": listed(list(playing[:_MOST_PLAYING])),
+        "recent": listed(list(recent[:_MOST_RECENT])),
+    }
+
+
+def set_up_choices(phone: Phone, group: Group | None) -> dict[str, Any]:
+    held = Match.objects.filter(group__in=phone.groups).order_by("pk")
+    return {
+        "tables": TABLES.values(),
+        "regulars": players.regulars(group) if group else [],
+        # Changes when a game starts, which is how a form reached by Back knows that it is spent.
+        "newest": held.values_list("key", flat=True).last() or "",
+    }
+
+
+def links_of(group: Group) -> dict[str, Any]:
+    every = group.links.select_related("match__group").order_by("-match", "-role")
+    # The tokens of one series are one link, shown by the game that it reaches back to.
+    by_series = {(link.match.series, link.role): (link, link.match) for link in every if link.match}
+    lines = listed([match for _, match in by_series.values()])
+    return {
+        "group_links": [(link, PURPOSES[link.role]) for link in every if link.match is None],
+        "match_links": [
+            (link, PURPOSES[link.role], line)
+            for (link, _), line in zip(by_series.values(), lines, strict=True)
+        ],
+    }
+
+
+def address(request: HttpRequest, link: Link) -> dict[str, object]:
+    """A link as other phones can reach it, which is not at localhost."""
+    here = settings.PUBLIC_URL or request.build_absolute_uri("/").removesuffix("/")
+    is_local = network.is_loopback(urlsplit(here).hostname or "")
+    origin = settings.LAN_URL if is_local and settings.LAN_URL else here
+    return {
+        "url": origin + reverse("join", args=[link.token]),
+        "unreachable": is_local and not settings.LAN_URL,
+    }

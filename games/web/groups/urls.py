@@ -1,0 +1,28 @@
+from django.urls import path
+
+from games.web.groups.views import home, links, settings
+
+of_site = [
+    path("", home.home, name="home"),
+    path("start/", home.start, name="start"),
+    path("new/", home.new_group, name="new_group"),
+    path("groups/", settings.switch, name="groups"),
+    path("join/<str:token>", links.join, name="join"),
+    path("open/", links.paste, name="paste"),
+]
+of_group = [
+    path("", home.group_home, name="group_home"),
+    path("start/", home.start, name="group_start"),
+    path("group/", settings.group, name="group"),
+    path("rules/new/", settings.rule_set, name="new_rule_set"),
+    path("rules/<int:pk>/", settings.rule_set, name="rule_set"),
+    path("delete/", settings.delete, name="delete_group"),
+    path("share/", links.share_group, name="share_group"),
+    path("links/", links.links, name="links"),
+    path("links/replace/", links.replace_link, name="replace_links"),
+    path("links/<int:pk>/replace/", links.replace_link, name="replace_link"),
+]
+of_match = [
+    path("share/", links.share_match, name="share_match"),
+    path("prompted/", links.answer_prompt, name="answer_prompt"),
+]

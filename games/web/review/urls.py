@@ -1,0 +1,27 @@
+from django.urls import path
+
+from games.web.review.forms.history import CorrectResultForm
+from games.web.review.views import history, people, stats
+from games.web.table.views.dialogs import form_dialog
+
+of_group = [
+    path("history/", history.past_matches, name="history"),
+    path("history/deleted/", history.deleted, name="deleted"),
+    path("history/add/", history.add_result, name="add_result"),
+    path("stats/", stats.leaderboard, name="leaderboard"),
+    path("stats/partners/", stats.partners, name="partners"),
+    path("stats/versus/", stats.versus, name="versus"),
+    path("stats/records/", stats.records, name="records"),
+    path("players/", people.everyone, name="players"),
+    path("players/<int:pk>/", people.player, name="player"),
+    path("players/<int:pk>/edit/", people.edit_player, name="edit_player"),
+    path("players/<int:pk>/unmerge/", people.unmerge_player, name="unmerge_player"),
+    path("teams/<int:pk>/", people.team, name="team"),
+    path("teams/<int:pk>/unmerge/", people.unmerge_team, name="unmerge_team"),
+]
+of_match = [
+    path("report/", history.report, name="report"),
+    path("result/", form_dialog(CorrectResultForm), name="correct_result"),
+    path("delete/", history.delete, name="delete_match"),
+    path("restore/", history.restore, name="restore_match"),
+]

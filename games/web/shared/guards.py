@@ -1,0 +1,47 @@
+"""What every view of a match or a group begins with: the method, the link and landing once.
+
+`get` and `post` are the abilities that those methods need, and a method with none is not allowed.
+The view is given what it was let into, in place of the address's `key` or `group`.
+"""
+
+from collections.abc import Callable
+from functools import partial, wraps
+from typing import Any
+
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.views.decorators.http import require_http_methods
+
+from games import access
+from games.access import Ability
+from games.web.shared.once import View, lands_once
+
+
+def at_match(
+    *, get: Ability | None = None, post: Ability | None = None, once: bool = True
+) -> Callable[[View], View]:
+    return partial(_guarded, access.visit, "key", {"GET": get, "HEAD": get, "POST": post}, once)
+
+
+def in_group(
+    *, get: Ability | None = None, post: Ability | None = None, once: bool = True
+) -> Callable[[View], View]:
+    return partial(
+        _guarded, access.membership, "group", {"GET": get, "HEAD": get, "POST": post}, once
+    )
+
+
+def _guarded(
+    admit: Callable[..., object],
+    part: str,
+    needs: dict[str, Ability | None],
+    once: bool,
+    view: View,
+) -> View:
+    @wraps(view)
+    def admitted(request: HttpRequest, **address: Any) -> HttpResponseBase:
+        let_into = admit(request, address.pop(part), needs[request.method or ""])
+        return view(request, let_into, **address)
+
+    allowed = require_http_methods([method for method, ability in needs.items() if ability])
+    return allowed(lands_once(admitted) if once else admitted)

@@ -1,0 +1,67 @@
+"""One hand's dialog, and the questions that correct a hand or enter a missed one."""
+
+from typing import Any
+
+from games.core.deals import Deal, Slot
+from games.core.entry.corrections import AskNumber, AskWhose
+from games.core.entry.prompts import displaced, open_slots, tricks_left
+from games.services.store.scoring import Scorecard
+from games.web.table.presenters import keys, ledger
+from games.web.table.presenters.keys import Ask
+from games.web.table.presenters.pad import chosen_ask
+
+
+def hand_dialog(card: Scorecard, deal: Deal) -> dict[str, Any]:
+    setup, wording = card.setup, card.wording_at(deal)
+    played = card.sheet.hands[deal.position - 1 : deal.position]
+    return {
+        "deal": deal,
+        "number": setup.number(deal),
+        "dealer": wording.brief().seats[deal.dealer],
+        "accounts": ledger.accounts(card, deal),
+        "incidents": ledger.incidents(wording, deal),
+        "irregular": [reason for hand in played for _, reason in hand.irregular],
+        "is_finished": setup.is_finished(deal),
+        "can_insert_before": not (setup.bids_itself(deal) or setup.is_result_only),
+    }
+
+
+def missed_hand_question(card: Scorecard, deal: Deal, turned_to: str) -> dict[str, Any]:
+    setup, wording = card.setup, card.wording_at(deal).brief()
+    ask = chosen_ask(setup, deal, turned_to) or Ask(open_slots(setup, deal)[0])
+    so_far = [wording.entry(Slot.parse(slot), value) for slot, value in deal.entries.items()]
+    return question(card, deal, ask, AskNumber(ask.slot, setup.tricks), is_first=True) | {
+        "title": f"Insert hand {setup.number(deal)}",
+        "ask": ask,
+        "aside": "Nothing is saved until the hand is whole",
+        "so_far": so_far,
+    }
+
+
+def question(
+    card: Scorecard, deal: Deal, ask: Ask, step: AskNumber | AskWhose, *, is_first: bool
+) -> dict[str, Any]:
+    setup, wording = card.setup, card.wording_at(deal)
+    if isinstance(step, AskWhose):
+        trick = wording.words.trick
+        prompt = f"Whose {trick} was it?" if step.gains else f"Who took one {trick} fewer?"
+        return {
+            "prompt": prompt,
+            "aside": f"{step.to_place} to place, one at a time" if step.to_place > 1 else "",
+            "choices": [(str(who), wording.name(who)) for who in step.choices],
+        }
+    slot = step.slot
+    if slot.asks == "took":
+        most = step.most if setup.is_finished(deal) else tricks_left(setup, deal, slot.who)
+        offered = keys.count_keys(setup, most)
+    else:
+        offered = keys.bid_keys(setup, deal, ask if is_first else Ask(slot), plain=not is_first)
+    blind = " blind" if is_first and ask.blind else ""
+    was = displaced(deal, slot) if is_first else ""
+    return {
+        "prompt": f"{wording.name(slot.who)} {slot.asks}{blind}…",
+        "aside": f"Now {was}" if was else "Needed to score the change",
+        "asks": slot.asks,
+        "keys": offered,
+        "columns": keys.shape(setup).columns,
+    }

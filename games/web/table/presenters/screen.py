@@ -1,0 +1,77 @@
+"""The table screen, and its twin for a big screen."""
+
+from typing import Any
+
+from django.urls import reverse
+
+from games.access import Visit
+from games.core.text.rulecard import deck
+from games.services.play import matches, rematches, seating
+from games.services.store.undo import stacks
+from games.web.shared.release import release
+from games.web.table.presenters import board, keys, ledger
+from games.web.table.presenters.next_game import series_line
+from games.web.table.presenters.pad import chosen_ask, pad
+from games.web.table.presenters.plan import keypad_plan
+
+
+def table_screen(visit: Visit, ask: str = "", address: str = "table") -> dict[str, Any]:
+    """`address` names the page, which a phone keeps to when it follows a rematch."""
+    card, match, can_score = visit.card, visit.match, "score" in visit.can
+    in_play = not card.sheet.result and not match.deleted
+    chosen = chosen_ask(card.setup, card.game.open_deal, ask) if in_play and can_score else None
+    has_gone_on = card.sheet.result or match.called_off
+    following = rematches.latest_game(match, visit.earliest_game) if has_gone_on else None
+    plan = {
+        "stamp": match.stamp,
+        "version": match.version,
+        "release": release(),
+        "over": not in_play,
+        "calledOff": match.called_off,
+        "ask": str(chosen or ""),
+        "next": following and reverse(address, args=[following.key]),
+        "announcement": board.announcement(card),
+    }
+    shown = {
+        "visit": visit,
+        "match": match,
+        "card": card,
+        "seen": match.version,
+        "plan": plan,
+        "heading": board.heading(card),
+        "tiles": board.tiles(card),
+        "ledger": ledger.lines_of(card),
+        "shape": keys.shape(card.setup),
+        "pad": in_play and pad(card, chosen, looks_ahead=can_score and match.shows_outlook),
+    }
+    if can_score:
+        steps = stacks(match)
+        plan |= keypad_plan(card, steps)
+        shown |= {"undo": next(iter(steps.undo), None), "redo": next(iter(steps.redo), None)}
+    return shown | _between_games(visit)
+
+
+def _between_games(visit: Visit) -> dict[str, Any]:
+    card, result = visit.card, visit.card.sheet.result
+    if card.sheet.hands and not result:
+        return {}
+    shown = {
+        "series": series_line(card, visit.earliest_game),
+        "labels": labels_to_confirm(visit),
+        "deck": deck(card.setup),
+        "dealer": card.wording.seats[card.game.open_deal.dealer],
+        "has_guests": None in card.people.names_at(),
+    }
+    if not result:
+        return shown
+    return shown | {
+        "verdict": card.wording.verdict(result),
+        "reason": board.reason(card),
+        "can_play_on": "change rules" in visit.can and bool(matches.higher_targets(card)),
+        "can_resume": matches.can_resume(card),
+        "prompt_owner": "own" in visit.can and not card.match.group.owner_prompted,
+    }
+
+
+def labels_to_confirm(visit: Visit) -> list[str]:
+    return seating.labels(visit.card) if "manage" in visit.can and not visit.match.deleted else []

@@ -1,0 +1,39 @@
+"""Under /m/KEY/."""
+
+from django.urls import path
+
+from games.web.table.forms import dialogs as forms
+from games.web.table.views import dialogs, hands, next_game, screen
+from games.web.table.views.dialogs import form_dialog
+
+of_match = [
+    path("", screen.table, name="table"),
+    path("screen/", screen.screen, name="screen"),
+    path("tap/", screen.tap, name="tap"),
+    path("undo/", screen.undo, name="undo"),
+    path("redo/", screen.undo, {"redo": True}, name="redo"),
+    path("hand/<int:position>/", hands.hand, name="hand"),
+    path("hand/<int:position>/correct/", hands.correction, name="correction"),
+    path("hand/<int:position>/strike/<int:incident>/", hands.strike, name="strike"),
+    path("hand/<int:position>/remove/", hands.remove, name="remove_hand"),
+    path("hand/<int:position>/insert/", hands.insert, name="insert_hand"),
+    path("corrections/", hands.listed_corrections, name="corrections"),
+    path("menu/", dialogs.menu, name="menu"),
+    path("renege/", form_dialog(forms.RenegeForm), name="renege"),
+    path("adjust/", form_dialog(forms.AdjustmentForm), name="adjust"),
+    path("misdeal/", form_dialog(forms.MisdealForm), name="misdeal"),
+    path("dealer/", form_dialog(forms.DealerForm), name="dealer"),
+    path("names/", form_dialog(forms.NamesForm), name="names"),
+    path("names/confirm/", form_dialog(forms.ConfirmNamesForm), name="confirm_names"),
+    path("substitute/", form_dialog(forms.SubstituteForm), name="substitute"),
+    path("chairs/", form_dialog(forms.ChairsForm), name="chairs"),
+    path("paper/", form_dialog(forms.PaperForm), name="paper"),
+    path("end/", form_dialog(forms.EndForm), name="end"),
+    path("play-on/", form_dialog(forms.PlayOnForm), name="play_on"),
+    path("rules/", dialogs.rules, name="rule_card"),
+    path("rules/change/", dialogs.change_rules, name="change_rules"),
+    path("outlook/", dialogs.outlook, name="outlook"),
+    path("resume/", dialogs.resume, name="resume"),
+    path("rematch/", next_game.rematch, name="rematch"),
+    path("next/", next_game.next_game, name="next_game"),
+]

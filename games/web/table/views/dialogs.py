@@ -1,0 +1,84 @@
+"""The menu, and what opens from it or from the result."""
+
+from functools import partial
+
+from django.http import HttpRequest, HttpResponse
+
+from games.access import Visit
+from games.core.text.rulecard import rule_card
+from games.services.play import matches
+from games.web.shared.answers import (
+    author,
+    dialog,
+    done,
+    posted,
+    pressed_at_table,
+    refusal_of,
+    saved,
+    seen_for,
+)
+from games.web.shared.fields import EditForm
+from games.web.shared.guards import at_match
+from games.web.shared.once import View
+from games.web.shared.rules_form import RulesForm, differences
+from games.web.table.forms.dialogs import DialogForm
+from games.web.table.presenters import board
+from games.web.table.presenters.screen import labels_to_confirm
+
+
+def form_dialog(form_class: type[DialogForm]) -> View:
+    @at_match(get=form_class.needs, post=form_class.needs)
+    def view(request: HttpRequest, visit: Visit) -> HttpResponse:
+        form = form_class(visit, posted(request))
+        if saved(request, form, lambda: form.save(visit.match, author(request))):
+            return done(request, visit, form.came_from)
+        # An edit tells for itself, field by field, what another phone has changed.
+        state = None if isinstance(form, EditForm) else seen_for(request, form, visit.match.version)
+        return dialog(request, visit, form.template, form=form, seen=state)
+
+    return view
+
+
+@at_match(get="watch")
+def menu(request: HttpRequest, visit: Visit) -> HttpResponse:
+    return dialog(request, visit, "table/dialogs/menu.html", labels=labels_to_confirm(visit))
+
+
+@at_match(post="score")
+def resume(request: HttpRequest, visit: Visit) -> HttpResponse:
+    return pressed_at_table(request, visit, lambda: matches.resume(visit.match, author(request)))
+
+
+@at_match(post="score")
+def outlook(request: HttpRequest, visit: Visit) -> HttpResponse:
+    shown = request.POST.get("shown") == "yes"
+    label = f"Outlook {'on' if shown else 'off'}"
+    turn = partial(matches.set_details, visit.match, author(request), label, shows_outlook=shown)
+    return pressed_at_table(request, visit, turn)
+
+
+@at_match(get="watch")
+def rules(request: HttpRequest, visit: Visit) -> HttpResponse:
+    sections = rule_card(visit.card.setup, visit.match.group.words)
+    return dialog(request, visit, "table/dialogs/rules.html", sections=sections)
+
+
+@at_match(get="change rules", post="change rules")
+def change_rules(request: HttpRequest, visit: Visit) -> HttpResponse:
+    """The form, then a preview of the new totals, and only then the change."""
+    card, words = visit.card, visit.match.group.words
+    form = RulesForm(card.setup.rules, words, posted(request), table=card.setup.table)
+    is_back = "back" in request.POST
+    if is_back or not saved(request, form, lambda: matches.under_rules(card, form.rules)):
+        status = 200 if is_back else None
+        return dialog(request, visit, "table/dialogs/rules_change.html", status, form=form)
+    changes, news = differences(card.setup.rules, form.rules, words), None
+    if "confirm" in request.POST:
+        save = partial(
+            matches.change_rules, visit.match, author(request), form.rules, "; ".join(changes)
+        )
+        # Refused, it is previewed again, for the game as it now stands.
+        if not (news := refusal_of(request, save)):
+            return done(request, visit)
+    shown = {"form": form, "news": news, "changes": changes} | board.under_rules(card, form.rules)
+    return dialog(request, visit, "table/dialogs/rules_preview.html", 422 if news else 200, **shown)
