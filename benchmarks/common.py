@@ -34,7 +34,7 @@ def timed(action: Callable[[], object]) -> float:
 def medians(rounds: int, *measures: Callable[[], float]) -> list[float]:
     """Taken in turn, so that whatever else the machine is doing falls on all alike."""
     taken = [[measure() for measure in measures] for _ in range(rounds)]
-    return [median(each) for each in zip(*taken, strict=True)]
+    return [median(times) for times in zip(*taken, strict=True)]
 
 
 def p95(values: Sequence[float]) -> float:
@@ -44,7 +44,7 @@ def p95(values: Sequence[float]) -> float:
 def megabytes(server: Server, measure: str = "Pss") -> list[float]:
     """For the master and each worker. Pss shares out their common pages. Linux only."""
     rollups = [Path(f"/proc/{pid}/smaps_rollup").read_text() for pid in server.pids()]
-    lines = [line for each in rollups for line in each.splitlines()]
+    lines = [line for rollup in rollups for line in rollup.splitlines()]
     return [int(line.split()[1]) / 1024 for line in lines if line.startswith(f"{measure}:")]
 
 

@@ -46,7 +46,7 @@ def run() -> None:
         for phone in phones:
             phone.start(target=2000, **_SEATS).keys(*HAND * 11)
         small, large = medians(
-            30, *(partial(lambda phone: mean(tap_time(phone, HAND)), each) for each in phones)
+            30, *(partial(lambda phone: mean(tap_time(phone, HAND)), player) for player in phones)
         )
         compare("a tap", small, large, 1.5)
         print(f"  largest worker at 5,000: {max(megabytes(servers[-1], 'Rss')):.0f} MB resident")

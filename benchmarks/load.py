@@ -115,7 +115,7 @@ async def _play(tables: list[Remote]) -> Measured:
         tapped: dict[int, float] = {}
         scorer, *others = [Phone(table, tapped, measured) for _ in range(_PHONES)]
         phones += [scorer, *others]
-        playing += [scorer.score(chance), *(each.watch(chance) for each in others)]
+        playing += [scorer.score(chance), *(other.watch(chance) for other in others)]
     await asyncio.gather(*playing)
     for phone in phones:
         phone.hang_up()
@@ -158,7 +158,7 @@ def _measure(server: Server, tables: list[Remote], count: int) -> bool:
 
 def _processor_seconds(server: Server) -> float:
     stats = [Path(f"/proc/{pid}/stat").read_text().split() for pid in server.pids()]
-    return sum(int(each[13]) + int(each[14]) for each in stats) / os.sysconf("SC_CLK_TCK")
+    return sum(int(stat[13]) + int(stat[14]) for stat in stats) / os.sysconf("SC_CLK_TCK")
 
 
 def _stolen_seconds() -> float:

@@ -38,10 +38,10 @@ def run() -> None:
         rounds = [
             (bare(), tap_time(pairs, HAND), tap_time(solo, _SOLO_HAND[:-1])) for _ in range(_ROUNDS)
         ]
-        insert = median(each[0] for each in rounds)
+        insert = median(run[0] for run in rounds)
         for what, taken in (
-            ("two pairs", [each[1] for each in rounds]),
-            ("six solo", [each[2] for each in rounds]),
+            ("two pairs", [run[1] for run in rounds]),
+            ("six solo", [run[2] for run in rounds]),
         ):
             by_tap = [median(times) for times in zip(*taken, strict=True)]
             compare(f"tap in hand 12, {what}", insert, mean(by_tap), 4)

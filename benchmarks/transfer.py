@@ -69,7 +69,7 @@ def run() -> None:
                 print(f"  {size:5} {form:13} {said}, {_import_by_command(server, file)}")
 
             phone.start(target=2000).keys(*HAND * 11)
-            quiet = [each for _ in range(20) for each in tap_time(phone, HAND)]
+            quiet = [seconds for _ in range(20) for seconds in tap_time(phone, HAND)]
             with ThreadPoolExecutor(1) as pool:
                 importing = pool.submit(
                     _import_by_page, server, server.data_dir.with_name("jsonl").read_bytes()

@@ -121,7 +121,7 @@ class Phone:
         tokens = list(dict.fromkeys([token, *self.tokens]))
         if len(tokens) > MOST_LINKS:
             # The weakest goes: a dead link if there is one, and an owner's last of all.
-            worth = {each.token: (each.match is None, each.role) for each in self.links}
+            worth = {link.token: (link.match is None, link.role) for link in self.links}
             tokens.remove(min(reversed(tokens[1:]), key=lambda held: worth.get(held, (False, 0))))
         self.tokens, self.changed = tokens, True
         with suppress(AttributeError):
@@ -134,7 +134,7 @@ class Phone:
 
     def forget(self, group: Group) -> None:
         gone = {link.token for link in self.links if link.group == group}
-        self.tokens, self.changed = [each for each in self.tokens if each not in gone], True
+        self.tokens, self.changed = [token for token in self.tokens if token not in gone], True
 
     def save(self, response: HttpResponseBase) -> None:
         for name, value in (("links", ".".join(self.tokens)), ("phone", self.id)):

@@ -4,7 +4,9 @@ from ipaddress import ip_address, ip_network
 
 import ifaddr
 
-_HOME_NETWORKS = [ip_network(each) for each in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
+_HOME_NETWORKS = [
+    ip_network(network) for network in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")
+]
 # Containers, virtual machines and VPNs have private addresses that no phone in the room can reach.
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "bridge", "utun", "tun", "wg", "lxc")
 
@@ -22,7 +24,9 @@ def own_addresses() -> list[tuple[str, str]]:
 def lan_address() -> str | None:
     """The private address that phones on the same Wi-Fi are likeliest to reach."""
     real = [address for address, name in own_addresses() if not name.startswith(_VIRTUAL)]
-    private = (each for network in _HOME_NETWORKS for each in real if ip_address(each) in network)
+    private = (
+        address for network in _HOME_NETWORKS for address in real if ip_address(address) in network
+    )
     return next(private, None)
 
 

@@ -15,15 +15,16 @@ from scorekeeper import __version__, data_folder
 _HELP = """\
 Spades Scorekeeper. Add --help to a command for its options.
 
-  serve            Serve the app to this machine and to phones nearby
-  links            Print each group's links, to recover access
-  demo             Make a sample group of made-up games
-  standings        Print a group's leaderboard as CSV
-  score            Score match documents
-  import_matches   Bring in an export or a score sheet
-  export_matches   Write out a group's matches
-  backup           Copy everything to one file
-  restore          Replace everything with a backup
+  serve              Serve the app to this machine and to phones nearby
+  links              Print each group's links, to recover access
+  demo               Make a sample group of made-up games
+  standings          Print a group's leaderboard as CSV
+  score              Score match documents
+  import_matches     Bring in an export or a score sheet
+  export_matches     Write out a group's matches
+  rebuild_summaries  Work out every match's summary again
+  backup             Copy everything to one file
+  restore            Replace everything with a backup
 
 `help` lists Django's own commands too."""
 

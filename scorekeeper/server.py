@@ -27,7 +27,7 @@ class Server(BaseApplication):  # type: ignore[misc]
         self, sockets: Sequence[socket.socket], in_each_worker: Callable[[], None]
     ) -> None:
         self.options = {
-            "bind": [f"fd://{each.detach()}" for each in sockets],
+            "bind": [f"fd://{listening.detach()}" for listening in sockets],
             "worker_class": "gthread",
             "workers": settings.WORKERS,
             # A phone that opens a connection and says nothing holds a thread for seconds.

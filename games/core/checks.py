@@ -24,6 +24,7 @@ def check_game(game: Game) -> None:
 
 def check_deal(setup: Setup, deal: Deal, *, must_be_finished: bool = False) -> None:
     try:
+        _check_setting(setup, deal)
         _check_entries(setup, deal)
         if must_be_finished or setup.is_finished(deal) or _all_given(setup, deal.tricks):
             _check_finished(setup, deal)
@@ -31,21 +32,28 @@ def check_deal(setup: Setup, deal: Deal, *, must_be_finished: bool = False) -> N
         raise ImpossibleHand(deal.position, setup.number(deal), cause) from None
 
 
-def _check_entries(setup: Setup, deal: Deal) -> None:
-    table = setup.table
+def _check_setting(setup: Setup, deal: Deal) -> None:
     if deal.position > MOST_HANDS:
         raise Impossible(f"A match holds at most {MOST_HANDS} hands.")
     if deal.dealer not in setup.seating:
         raise Impossible("The dealer is not at the table.")
     if setup.bids_itself(deal) and (deal.bids or deal.reneges):
         raise Impossible("The first hand bids itself, so it has no bids and no reneges.")
+    sides = [*deal.reneges, *(adjustment.side for adjustment in deal.adjustments)]
+    if not all(0 <= side < setup.table.sides for side in sides):
+        raise Impossible("A renege or adjustment names a side that is not at the table.")
+    if len(sides) > MOST_INCIDENTS:
+        raise Impossible(f"A hand holds at most {MOST_INCIDENTS} reneges and adjustments.")
+
+
+def _check_entries(setup: Setup, deal: Deal) -> None:
     for given in (deal.bids, deal.tricks):
         for who in given:
             check_who(setup, who)
             if who.seat is not None and Who(who.side) in given:
                 raise Impossible("A team has one number, or one for each partner, but not both.")
     for who, bid in deal.bids.items():
-        by_partner = who.seat is not None and not table.solo
+        by_partner = who.seat is not None and not setup.table.solo
         check_bid(bid, setup.rules, setup.tricks, for_team=who.seat is None, by_partner=by_partner)
         if bid.is_nil(setup.rules) and Who(who.side) in deal.tricks:
             raise Impossible("A nil on a team needs each partner's own count.")
@@ -55,11 +63,6 @@ def _check_entries(setup: Setup, deal: Deal) -> None:
         raise _wrong_sum(setup, deal)
     if deal.tricks and not setup.bids_itself(deal) and not _all_given(setup, deal.bids):
         raise Impossible("Some bids are missing.")
-    sides = [*deal.reneges, *(each.side for each in deal.adjustments)]
-    if not all(0 <= side < table.sides for side in sides):
-        raise Impossible("A renege or adjustment names a side that is not at the table.")
-    if len(sides) > MOST_INCIDENTS:
-        raise Impossible(f"A hand holds at most {MOST_INCIDENTS} reneges and adjustments.")
 
 
 def check_who(setup: Setup, who: Who) -> None:

@@ -104,7 +104,7 @@ class Setup:
             tuple(bid for _, bid in bids),
             tuple(count for _, count in tricks),
             deal.reneges.count(side),
-            tuple(each for each in deal.adjustments if each.side == side),
+            tuple(adjustment for adjustment in deal.adjustments if adjustment.side == side),
         )
 
     def hand(self, deal: Deal) -> Hand:

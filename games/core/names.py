@@ -46,7 +46,7 @@ def from_cell(text: str) -> str:
 
 def split_players(text: str) -> list[str]:
     """The names in "Ann & Cy", "Ann and Cy", "Ann/Cy", "Ann + Cy" or "Ann, Cy"."""
-    return [name for each in re.split(r"(?i)[&/,+]|\sand\s", text) if (name := tidy(each))]
+    return [name for part in re.split(r"(?i)[&/,+]|\sand\s", text) if (name := tidy(part))]
 
 
 def plain_number(text: str) -> str:

@@ -55,8 +55,12 @@ class Score(NamedTuple):
     @property
     def nils(self) -> list[Line]:
         return [
-            each for each in self.lines if each.kind in ("nil made", "nil failed", "nil reneged")
+            line for line in self.lines if line.kind in ("nil made", "nil failed", "nil reneged")
         ]
+
+    @property
+    def bag_penalty(self) -> int:
+        return -sum(line.points for line in self.lines if line.kind == "bag penalty")
 
     def has(self, *kinds: LineKind) -> bool:
         return any(line.kind in kinds for line in self.lines)
@@ -76,7 +80,10 @@ def score_side(rules: Rules, tricks: int, before: RunningScore, play: SideHand) 
         lines.append(
             Line("bag penalty", -penalties * rules.bag_penalty, penalties * rules.bag_limit)
         )
-    lines += [Line("adjustment", each.points, note=each.note) for each in play.adjustments]
+    lines += [
+        Line("adjustment", adjustment.points, note=adjustment.note)
+        for adjustment in play.adjustments
+    ]
 
     points = sum(line.points for line in lines)
     in_a_row = before.sets_in_a_row + 1 if was_set else 0
@@ -117,8 +124,8 @@ def _bid_lines(rules: Rules, tricks: int, play: SideHand) -> tuple[list[Line], i
     if bags:
         lines.append(Line("bags", bags * rules.overtrick_points, bags))
     if nil_tricks and rules.failed_nil != "ignored":
-        each = rules.overtrick_points if rules.failed_nil == "bags" else 0
-        lines.append(Line("nil bags", nil_tricks * each, nil_tricks))
+        price = rules.overtrick_points if rules.failed_nil == "bags" else 0
+        lines.append(Line("nil bags", nil_tricks * price, nil_tricks))
         bags += nil_tricks
     return lines, bags, was_set
 

@@ -81,7 +81,8 @@ def comeback(setup: Setup, sheet: ScoreSheet, side: int) -> int:
         :-1
     ]
     return max(
-        (max(each.score for each in totals) - totals[side].score for totals in earlier), default=0
+        (max(running.score for running in totals) - totals[side].score for totals in earlier),
+        default=0,
     )
 
 

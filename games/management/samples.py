@@ -83,26 +83,26 @@ def _hand(setup: Setup, deal: Deal, sheet: ScoreSheet, names: list[str], chance:
     """Each seat is dealt a strength, bids by it, and takes most of its tricks by it."""
     table, rules = setup.table, setup.rules
     strengths = [chance.gammavariate(5, _PLAYERS[name][0]) for name in names]
-    worth = [setup.tricks * each / sum(strengths) for each in strengths]
-    nils = {seat for seat, each in enumerate(worth) if rules.nil and each < 1.45}
-    taken = [0 if seat in nils else int(each * 0.75) for seat, each in enumerate(worth)]
-    weights = [0.9 if seat in nils else each for seat, each in enumerate(strengths)]
+    worth = [setup.tricks * strength / sum(strengths) for strength in strengths]
+    nils = {seat for seat, tricks in enumerate(worth) if rules.nil and tricks < 1.45}
+    taken = [0 if seat in nils else int(tricks * 0.75) for seat, tricks in enumerate(worth)]
+    weights = [0.9 if seat in nils else strength for seat, strength in enumerate(strengths)]
     for seat in chance.choices(range(table.seats), weights, k=setup.tricks - sum(taken)):
         taken[seat] += 1
     bids = [
-        max(1, round(each - 0.35 + _PLAYERS[name][1] / 2))
-        for name, each in zip(names, worth, strict=True)
+        max(1, round(tricks - 0.35 + _PLAYERS[name][1] / 2))
+        for name, tricks in zip(names, worth, strict=True)
     ]
 
     def answer(slot: Slot) -> str:
         side, seat = slot.who
         seats = table.seats_of(side) if seat is None else [seat]
         if slot.asks == "took":
-            return str(sum(taken[each] for each in seats))
+            return str(sum(taken[chair] for chair in seats))
         if seat in nils:
             desperate = behind_leader(sheet.running_scores, side) >= 200 and chance.random() < 0.3
             return "blind nil" if desperate else "nil"
-        return str(min(setup.tricks, max(rules.board, sum(bids[each] for each in seats))))
+        return str(min(setup.tricks, max(rules.board, sum(bids[chair] for chair in seats))))
 
     while due := open_slots(setup, deal):
         deal = enter(setup, deal, due[0], answer(due[0]))

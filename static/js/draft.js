@@ -1,5 +1,6 @@
 // What was chosen on the first page is still there after Back or a reload, until it starts a game.
 // Pages are never cached, and a browser's own memory of a form cannot tell that the form is spent.
+import { read, write } from "./stored.js";
 
 /**
  * @typedef {object} Draft
@@ -10,27 +11,6 @@
 
 const CHOSEN = /^(table|seat\d|rules|target|target_typed|dealer|tricks_by)$/;
 const STARTS = "setup-starts";
-
-/** @param {string} key */
-function read(key) {
-  try {
-    return JSON.parse(sessionStorage.getItem(key) ?? "null");
-  } catch {
-    return null;
-  }
-}
-
-/**
- * @param {string} key
- * @param {Draft | number} value
- */
-function write(key, value) {
-  try {
-    sessionStorage.setItem(key, JSON.stringify(value));
-  } catch {
-    // Storage is blocked or full. The form still works, with no draft.
-  }
-}
 
 /** @returns {number} */
 const starts = () => read(STARTS) ?? 0;

@@ -1,5 +1,7 @@
 // A tap often changes what is under the finger: a dialog closes, a page turns, a hand ends.
 // So for a moment afterwards an unseen shield lies on that spot, and takes a double tap's second.
+import { read, write } from "./stored.js";
+
 const DOUBLE_TAP_MS = 400;
 const STORED_AS = "last-tap";
 // Their taps are meant to come quickly, one after another, in one place.
@@ -44,11 +46,7 @@ function lowerIn(milliseconds) {
 function shieldPoint(x, y) {
   const tap = { x, y, at: Date.now() };
   raise(tap);
-  try {
-    sessionStorage.setItem(STORED_AS, JSON.stringify(tap));
-  } catch {
-    // Where a browser refuses storage, the shield just does not follow to the next page.
-  }
+  write(STORED_AS, tap);
 }
 
 /** @param {DOMRect} box */
@@ -59,15 +57,6 @@ export function shieldKey(box) {
 // For an answer that was so slow that the finger may be on its way again.
 export function shieldAgain() {
   if (last) shieldPoint(last.x, last.y);
-}
-
-/** @returns {Tap | null} */
-function tapOnLastPage() {
-  try {
-    return JSON.parse(sessionStorage.getItem(STORED_AS) ?? "null");
-  } catch {
-    return null;
-  }
 }
 
 addEventListener(
@@ -92,5 +81,6 @@ addEventListener(
   true,
 );
 
-const carried = tapOnLastPage();
+/** @type {Tap | null} */
+const carried = read(STORED_AS);
 if (carried && Math.abs(Date.now() - carried.at) < DOUBLE_TAP_MS) raise(carried);

@@ -1,6 +1,6 @@
 """A game and its people, as a match document."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from itertools import zip_longest
 from typing import Any, TypeVar
@@ -38,14 +38,7 @@ def document_of(
 ) -> Document:
     """`named_teams` are the sides that were entered by their name alone."""
     setup, ending = game.setup, game.setup.ending
-    starters = [seated.player for seated in lineup if seated.from_hand == 1]
-    sides = []
-    for side, (start, name) in enumerate(zip_longest(setup.starts, side_names)):
-        players = starters[side :: setup.table.sides]
-        # A name alone is read as a pair.
-        players = [] if side in named_teams and players == [None, None] else players
-        begun = StartPart.built(**start._asdict())
-        sides.append(SidePart.built(players=players, name=name or None, start=begun))
+    sides = list(_side_parts(setup, lineup, side_names, named_teams))
     deals = [_deal_part(game, deal) for deal in game.deals]
     finished = len(game.finished_deals)
     return Document.built(
@@ -70,6 +63,18 @@ def document_of(
         **{name: getattr(setup, name) for name in PLAIN_FIELDS},
         **about,
     )
+
+
+def _side_parts(
+    setup: Setup, lineup: Sequence[Seated], names: Sequence[str], named_teams: Collection[int]
+) -> Iterator[SidePart]:
+    starters = [seated.player for seated in lineup if seated.from_hand == 1]
+    for side, (start, name) in enumerate(zip_longest(setup.starts, names)):
+        players = starters[side :: setup.table.sides]
+        # A name alone is read as a pair.
+        players = [] if side in named_teams and players == [None, None] else players
+        begun = StartPart.built(**start._asdict())
+        yield SidePart.built(players=players, name=name or None, start=begun)
 
 
 def _deal_part(game: Game, deal: Deal) -> HandPart | UnfinishedPart:

@@ -258,7 +258,7 @@ class Document(_Part):
     def to_game(self) -> Game:
         game = Game(setup := self.setup)
         check_game(game)
-        if any(each.seat >= setup.table.seats for each in self.substitutes):
+        if any(substitute.seat >= setup.table.seats for substitute in self.substitutes):
             raise Impossible("A substitute has no seat at this table.")
         parts: list[HandPart | UnfinishedPart] = [*self.hands]
         parts += [self.unfinished] if self.unfinished else []
@@ -300,7 +300,7 @@ def _read_deal(setup: Setup, blank: Deal, part: HandPart | UnfinishedPart) -> De
         bids,
         tricks,
         tuple(part.reneges),
-        tuple(Adjustment(each.side, each.points, each.note) for each in part.adjustments),
+        tuple(Adjustment(call.side, call.points, call.note) for call in part.adjustments),
     )
 
 
@@ -339,6 +339,6 @@ def split_documents(text: str) -> list[tuple[int, str]]:
         whole = json.loads(text)
     except (ValueError, RecursionError):
         return lines
-    if isinstance(whole, list) and whole and all(isinstance(each, dict) for each in whole):
-        return [(number, json.dumps(each)) for number, each in enumerate(whole, 1)]
+    if isinstance(whole, list) and whole and all(isinstance(document, dict) for document in whole):
+        return [(number, json.dumps(document)) for number, document in enumerate(whole, 1)]
     return [(lines[0][0], text)]

@@ -87,23 +87,24 @@ def outlook(
     return Outlook(tuple(_playing_claims(hand, slot.who.side, previews, is_open)), previews)
 
 
-def _preview(hand: PossibleScores, who: Who, count: int, winner: int | None) -> Preview:
-    elsewhere = [each for each in hand.counted if each.side != who.side]
-    most = hand.setup.tricks - sum(hand.deal.tricks.get(each, 0) for each in elsewhere)
-    least = most if all(each in hand.deal.tricks for each in elsewhere) else 0
+def _scores_given(hand: PossibleScores, who: Who, count: int) -> list[Score]:
+    """The side's, if `who` took `count`, that leave the other sides the counts they have given."""
+    elsewhere = [other for other in hand.counted if other.side != who.side]
+    most = hand.setup.tricks - sum(hand.deal.tricks.get(other, 0) for other in elsewhere)
+    least = most if hand.deal.tricks.keys() >= set(elsewhere) else 0
     own = hand.by_count(who.side, who, count)
-    scores = [score for total in own if least <= total <= most for score in own[total]]
-    points = {score.points for score in scores}
+    return [score for total in own if least <= total <= most for score in own[total]]
+
+
+def _preview(hand: PossibleScores, who: Who, count: int, winner: int | None) -> Preview:
+    scores = _scores_given(hand, who, count)
+    points, paid = {score.points for score in scores}, {score.bag_penalty for score in scores}
     partner = None if who.seat is None else who.seat // hand.setup.table.sides
     nil = next((line.points for line in scores[0].nils if line.partner == partner), None)
     sure = points.pop() if len(points) == 1 else None
-    paid = {
-        sum(line.points for line in score.lines if line.kind == "bag penalty") for score in scores
-    }
-    near = len(paid) == 1 and all(1 < score.new_bags <= _NEAR_BAGS for score in scores)
-    return Preview(
-        sure, winner == who.side, winner not in (None, who.side), nil, -paid.pop() if near else 0
-    )
+    is_near = len(paid) == 1 and all(1 < score.new_bags <= _NEAR_BAGS for score in scores)
+    wins, loses = winner == who.side, winner not in (None, who.side)
+    return Preview(sure, wins, loses, nil, paid.pop() if is_near else 0)
 
 
 def _playing_claims(
@@ -154,9 +155,8 @@ def _warnings(
     if why_out(setup.rules, setup.number(deal), one_set) in ("sets", "sets in a row"):
         yield Claim("set is out", side)
     one_bag = _score(setup, running, SideHand((Bid(1),), (2,)))
-    for line in one_bag.lines:
-        if line.kind == "bag penalty" and line.points:
-            yield Claim("bag costs", side, (-line.points,))
+    if one_bag.bag_penalty:
+        yield Claim("bag costs", side, (one_bag.bag_penalty,))
 
 
 def _bidding_claims(
@@ -188,7 +188,7 @@ def _can_be_regular(
     for who in _yet_to_bid(setup, deal):
         deal = with_bid(deal, who, Bid(setup.tricks))
     found = irregularities(setup.rules, running_scores, setup.hand(deal))
-    return not any(each.side in (side, None) for each in found)
+    return not any(irregularity.side in (side, None) for irregularity in found)
 
 
 def _may_go_blind(
@@ -229,11 +229,11 @@ def _smallest_winning_bid(
         return Claim("bid wins", side, (winning.number,))
     if running_scores[side].score >= (setup.rules.target or 0):
         return None
-    for each in made:
-        if why_due(setup.rules, setup.number(deal), each.score) == "target":
+    for bid in made:
+        if why_due(setup.rules, setup.number(deal), bid.score) == "target":
             if partners:
-                return Claim("team bid reaches", side, (each.score.taken,))
-            return Claim("bid reaches", side, (each.number,))
+                return Claim("team bid reaches", side, (bid.score.taken,))
+            return Claim("bid reaches", side, (bid.number,))
     return None
 
 
@@ -278,10 +278,10 @@ def _first_to_win(
         if not (others_can_end or why_due(setup.rules, hand.number, score)):
             return False
         own = {score.taken: [score]}
-        by_count = [own if each == side else hand.by_count(each) for each in hand.sides]
+        by_count = [own if rival == side else hand.by_count(rival) for rival in hand.sides]
         return hand.sure_winner(by_count) == side
 
-    return next((each for each in made if wins(each.score)), None)
+    return next((bid for bid in made if wins(bid.score)), None)
 
 
 def say(claim: Claim, setup: Setup, wording: Wording, most: int) -> str:

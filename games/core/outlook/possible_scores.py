@@ -37,14 +37,13 @@ class PossibleScores:
         self.sides = range(setup.table.sides)
         self.plays = setup.hand(deal)
         self.counted = sorted(slot.who for slot in slots(setup, deal) if slot.asks == "took")
-        self._duels: dict[tuple[int, int], tuple[bool, Score, Score]] = {}
         self._by_count: dict[tuple[int, Who | None, int], ScoresByCount] = {}
 
     def _scored(self, side: int, who: Who | None, count: int) -> Iterator[tuple[int, list[Score]]]:
-        own, play = [each for each in self.counted if each.side == side], self.plays[side]
+        own, play = [counter for counter in self.counted if counter.side == side], self.plays[side]
         known = {**self.deal.tricks, **({who: count} if who else {})}
-        unknown = [each for each in own if each not in known]
-        so_far = sum(known.get(each, 0) for each in own)
+        unknown = [counter for counter in own if counter not in known]
+        so_far = sum(known.get(counter, 0) for counter in own)
         # Without a nil it cannot matter which partner took a trick, so one way of sharing will do.
         ways = None if any(bid.is_nil(self.setup.rules) for bid in play.bids) else 1
         for left in range(self.setup.tricks - sum(known.values()) + 1 if unknown else 1):
@@ -52,12 +51,16 @@ class PossibleScores:
                 known | dict(zip(unknown, share, strict=True))
                 for share in islice(_shares(left, len(unknown)), ways)
             )
-            plays = (play._replace(tricks=tuple(counts[each] for each in own)) for counts in shared)
+            plays = (
+                play._replace(tricks=tuple(counts[counter] for counter in own)) for counts in shared
+            )
             yield (
                 so_far + left,
                 [
-                    score_side(self.setup.rules, self.setup.tricks, self.running_scores[side], each)
-                    for each in plays
+                    score_side(
+                        self.setup.rules, self.setup.tricks, self.running_scores[side], possible
+                    )
+                    for possible in plays
                 ],
             )
 
@@ -108,13 +111,10 @@ class PossibleScores:
         narrowed = {winner: {own.taken: [own]}, rival: {theirs.taken: [theirs]}}
         likeliest = self.outcomes([narrowed.get(side, by_count[side]) for side in self.sides])
         tried = chain(islice(likeliest, 1), self.outcomes(by_count))
-        return winner if all(self._winner(each) == winner for each in tried) else None
+        return winner if all(self._winner(outcome) == winner for outcome in tried) else None
 
     def _beats(self, own: Score, rival: Score) -> bool:
-        # The entry keeps both scores alive, so that their ids stay theirs.
-        if (key := (id(own), id(rival))) not in self._duels:
-            self._duels[key] = self._winner((own, rival)) == 0, own, rival
-        return self._duels[key][0]
+        return self._winner((own, rival)) == 0
 
     def _winner(self, scores: Sequence[Score]) -> int | None:
         result = decide(self.setup.rules, self.number, scores)

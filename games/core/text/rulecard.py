@@ -25,7 +25,9 @@ def rule_card(setup: Setup, words: Words) -> list[Section]:
         "The deal": _deal(setup),
         "New to Spades?": iter(_HOW_PLAY_GOES),
     }
-    filled = {title: [words.fill(each) for each in said] for title, said in sections.items()}
+    filled = {
+        title: [words.fill(sentence) for sentence in said] for title, said in sections.items()
+    }
     return [Section(title, sentences) for title, sentences in filled.items() if sentences]
 
 
@@ -69,14 +71,7 @@ def _winning(rules: Rules, setup: Setup) -> Iterator[str]:
         yield f"The match ends after {hands}; the highest total wins."
     if rules.boston_wins:
         yield f"Bidding and taking all {setup.tricks} {{trick}}s, a Boston, wins the match at once."
-    outs = [
-        rules.floor is not None and f"falls to {figure(rules.floor)} or below",
-        rules.sets_to_lose and f"is set {count_of(rules.sets_to_lose, 'time')}",
-        rules.sets_in_a_row_to_lose
-        and f"is set {count_of(rules.sets_in_a_row_to_lose, 'hand')} in a row",
-        rules.first_hand_minimum and f"takes under {rules.first_hand_minimum} in the first hand",
-    ]
-    if ways := [each for each in outs if isinstance(each, str)]:
+    if ways := list(_ways_out(rules)):
         yield f"A side that {', or '.join(ways)} is out, and has lost."
         if setup.table.sides == 2:
             yield "If both are out together, the higher total wins."
@@ -90,6 +85,17 @@ def _winning(rules: Rules, setup: Setup) -> Iterator[str]:
         yield f"There is no target: play until {until} choose to end the match."
     if ways or rules.target or rules.hand_limit:
         yield "With a tie for first place, play goes on."
+
+
+def _ways_out(rules: Rules) -> Iterator[str]:
+    if rules.floor is not None:
+        yield f"falls to {figure(rules.floor)} or below"
+    if rules.sets_to_lose:
+        yield f"is set {count_of(rules.sets_to_lose, 'time')}"
+    if rules.sets_in_a_row_to_lose:
+        yield f"is set {count_of(rules.sets_in_a_row_to_lose, 'hand')} in a row"
+    if rules.first_hand_minimum:
+        yield f"takes under {rules.first_hand_minimum} in the first hand"
 
 
 def _bidding(rules: Rules, setup: Setup) -> Iterator[str]:

@@ -22,6 +22,11 @@ def signed(number: int) -> str:
     return f"+{number}" if number > 0 else figure(number)
 
 
+def percent(part: int, whole: int) -> str:
+    """Halves round up, as people round them."""
+    return f"{(200 * part + whole) // (2 * whole)}%" if whole else "–"
+
+
 def count_of(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 

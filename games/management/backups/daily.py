@@ -30,7 +30,7 @@ def back_up(keep: int = DAYS_KEPT) -> None:
         if (contents := files.contents_if_readable(file)) is None:
             continue
         # After a loss, a week of emptier copies must not push out the last good one.
-        if len(later) < keep or all(contents.is_fuller_than(each) for each in later):
+        if len(later) < keep or all(contents.is_fuller_than(newer) for newer in later):
             later.append(contents)
         else:
             file.unlink()

@@ -62,7 +62,7 @@ def clear_leftovers(parent: Path) -> None:
 def _is_ours(folder: Path) -> bool:
     """Backups are also written to folders that hold other things."""
     return bool(_FOLDER.fullmatch(folder.name)) and all(
-        each.name in _OUR_FILES and each.is_file() for each in folder.iterdir()
+        path.name in _OUR_FILES and path.is_file() for path in folder.iterdir()
     )
 
 
@@ -70,7 +70,7 @@ def _is_abandoned(folder: Path) -> bool:
     lock = folder / "lock"
     if not (lock.exists() and lock.stat().st_size):
         # Its maker is about to take the lock, or is release 1, which took none.
-        touched = max(each.stat().st_mtime for each in [folder, *folder.iterdir()])
+        touched = max(path.stat().st_mtime for path in [folder, *folder.iterdir()])
         return time.time() - touched > _IDLE_SECONDS
     with lock.open("r+b") as opened:
         try:

@@ -88,7 +88,7 @@ def held() -> Iterator[Sqlite | Postgresql]:
 
 def _lock_tables() -> None:
     """Against writes and row locks, but not reads. Groups come first, as they do for writers."""
-    tables = ", ".join(connection.ops.quote_name(each._meta.db_table) for each in schema.models())
+    tables = ", ".join(connection.ops.quote_name(model._meta.db_table) for model in schema.models())
     for _ in range(_POSTGRESQL_TRIES):
         try:
             with transaction.atomic(), connection.cursor() as cursor:

@@ -117,10 +117,12 @@ class Command(DatabaseCommand):
 def _options(group: Group | None, given: dict[str, Any]) -> ImportOptions:
     offered = rulesets.choices(group, None)[0]
     choice = next(
-        (each for each in offered if each.title.casefold() == given["rules"].casefold()), None
+        (choice for choice in offered if choice.title.casefold() == given["rules"].casefold()), None
     )
     if choice is None:
-        raise CommandError(f"--rules takes one of: {', '.join(each.title for each in offered)}.")
+        raise CommandError(
+            f"--rules takes one of: {', '.join(choice.title for choice in offered)}."
+        )
     if given["target"] is not None and not 1 <= given["target"] <= MOST_POINTS:
         raise CommandError(f"--target takes a number from 1 to {MOST_POINTS:,}.")
     return ImportOptions(
@@ -144,4 +146,5 @@ def _advice(option: str) -> str:
 
 def _remarks(remarks: Sequence[Remark], place: str) -> list[str]:
     lines = [f"{place} {row}: {text}" if row else text for row, text in remarks[:_MOST_SHOWN]]
-    return lines + [f"…and {len(remarks) - _MOST_SHOWN} more."] * (len(remarks) > _MOST_SHOWN)
+    unshown = len(remarks) - len(lines)
+    return [*lines, f"…and {unshown} more."] if unshown else lines

@@ -32,10 +32,10 @@ class Command(DatabaseCommand):
         chosen = [find_group(group)] if group else list(Group.objects.order_by("pk"))
         if not chosen:
             self.stdout.write("There are no groups yet. The first game makes one.")
-        for each in chosen:
-            self.stdout.write(_describe(each))
+        for found in chosen:
+            self.stdout.write(_describe(found))
             for role in reversed(Role):
-                self.stdout.write(f"  {role.label:8}{link_url(each, role, address)}")
+                self.stdout.write(f"  {role.label:8}{link_url(found, role, address)}")
 
 
 def _describe(group: Group) -> str:

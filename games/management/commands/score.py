@@ -74,7 +74,7 @@ def _for_people(game: Game, sheet: ScoreSheet, wording: Wording) -> Iterator[str
         )
         for side, (play, score) in enumerate(zip(played.hand, played.scores, strict=True)):
             lines = "; ".join(
-                f"{wording.line(each, side, play)} {signed(each.points)}" for each in score.lines
+                f"{wording.line(line, side, play)} {signed(line.points)}" for line in score.lines
             )
             total, bags = figure(score.after.score), count_of(score.after.bags, "bag")
             name = wording.sides[side]

@@ -43,31 +43,37 @@ def choices(group: Group | None, last: Match | None) -> tuple[list[Choice], Choi
     """What to offer, and which of them the next game starts from."""
     words = group.words if group else Words()
     saved = [
-        Choice(f"saved-{each.pk}", each.name, "", Rules.model_validate(each.rules), rule_set=each)
-        for each in (group.rule_sets.all() if group else ())
+        Choice(
+            f"saved-{rule_set.pk}",
+            rule_set.name,
+            "",
+            Rules.model_validate(rule_set.rules),
+            rule_set=rule_set,
+        )
+        for rule_set in (group.rule_sets.all() if group else ())
     ]
     presets = [
-        Choice(code, each.title, words.fill(each.summary), each.rules, each.two_pairs_only)
-        for code, each in PRESETS.items()
+        Choice(code, preset.title, words.fill(preset.summary), preset.rules, preset.two_pairs_only)
+        for code, preset in PRESETS.items()
     ]
     offered = saved + presets
     usual = _as_last_time(last, saved, presets) if last else presets[0]
     if usual.code == LAST:
         return [usual, *offered], usual
-    return [usual if each.code == usual.code else each for each in offered], usual
+    return [usual if choice.code == usual.code else choice for choice in offered], usual
 
 
 def _as_last_time(last: Match, saved: list[Choice], presets: list[Choice]) -> Choice:
     rules = setup_of(last).agreed_rules
-    own = [each for each in saved if each.rule_set and each.rule_set.pk == last.rule_set_id]
+    own = [choice for choice in saved if choice.rule_set and choice.rule_set.pk == last.rule_set_id]
     if own and _was_edited_since_chosen(last):
         return own[0]
     # Another saved set is only ever an exact copy, as when a game's house rules are saved later.
-    for each in own + presets + [each for each in saved if each.rules == rules]:
-        if each.rules == rules:
-            return each
-        if rules.target and each.rules.but(target=rules.target) == rules:
-            return each._replace(carried_target=rules.target)
+    for choice in own + presets + [copy for copy in saved if copy.rules == rules]:
+        if choice.rules == rules:
+            return choice
+        if rules.target and choice.rules.but(target=rules.target) == rules:
+            return choice._replace(carried_target=rules.target)
     return Choice(LAST, "As last game", "", rules)
 
 

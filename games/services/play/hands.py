@@ -1,6 +1,6 @@
 """What happens in a hand: numbers on the keypad, corrections, reneges, adjustments and misdeals."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from games.core.hands import Adjustment
 from games.core.text.wording import signed
 from games.models import Match
 from games.services.store.scoring import Lineup, Scorecard
-from games.services.store.write import Author, Clash, Edit, Kind, Stale, renumbers, write
+from games.services.store.write import Author, Clash, Edit, Kind, Stale, action, renumbers, write
 
 
 class Tap(NamedTuple):
@@ -62,14 +62,10 @@ def tap(match: Match, author: Author, tap: Tap) -> Scorecard:
     return write(match, author, make_edit, minds=renumbers)
 
 
-def save_correction(
-    match: Match, author: Author, name: str, slot: Slot, answers: Sequence[str]
-) -> Scorecard:
-    def make_edit(card: Scorecard) -> Edit:
-        deal = named_deal(card, name)
-        return _edit_of(card, deal, slot, answers)
-
-    return write(match, author, make_edit)
+@action
+def save_correction(card: Scorecard, name: str, slot: Slot, answers: Sequence[str]) -> Edit:
+    deal = named_deal(card, name)
+    return _edit_of(card, deal, slot, answers)
 
 
 def _edit_of(card: Scorecard, deal: Deal, slot: Slot, answers: Sequence[str]) -> Edit:
@@ -92,64 +88,55 @@ def _check_in_play(card: Scorecard) -> None:
         raise Stale("This match was ended. Resume it first.")
 
 
-def _change_deal(
-    match: Match, author: Author, name: str, change: Callable[[Scorecard, Deal], tuple[str, Deal]]
-) -> Scorecard:
-    def make_edit(card: Scorecard) -> Edit:
-        deal = named_deal(card, name)
-        if not card.setup.is_finished(deal):
-            _check_in_play(card)
-        label, changed = change(card, deal)
-        check_deal(card.setup, changed)
-        return Edit(f"Hand {card.setup.number(deal)}: {label}", game=card.game.with_deal(changed))
-
-    return write(match, author, make_edit)
-
-
-def renege(match: Match, author: Author, name: str, side: int) -> Scorecard:
-    def change(card: Scorecard, deal: Deal) -> tuple[str, Deal]:
-        label = f"{card.wording_at(deal).sides[side]} reneged"
-        return label, replace(deal, reneges=(*deal.reneges, side))
-
-    return _change_deal(match, author, name, change)
-
-
-def adjust(match: Match, author: Author, name: str, adjustment: Adjustment) -> Scorecard:
-    def change(card: Scorecard, deal: Deal) -> tuple[str, Deal]:
-        label = f"{signed(adjustment.points)} for {card.wording_at(deal).sides[adjustment.side]}"
-        return label, replace(deal, adjustments=(*deal.adjustments, adjustment))
-
-    return _change_deal(match, author, name, change)
-
-
-def strike(match: Match, author: Author, name: str, incident: int) -> Scorecard:
-    """Removes a renege or adjustment. They are numbered together, reneges first."""
-
-    def change(card: Scorecard, deal: Deal) -> tuple[str, Deal]:
-        reneges = tuple(each for at, each in enumerate(deal.reneges) if at != incident)
-        numbered = enumerate(deal.adjustments, len(deal.reneges))
-        adjustments = tuple(each for at, each in numbered if at != incident)
-        what = "renege" if reneges != deal.reneges else "adjustment"
-        return f"{what} removed", replace(deal, reneges=reneges, adjustments=adjustments)
-
-    return _change_deal(match, author, name, change)
-
-
-def misdeal(match: Match, author: Author, name: str) -> Scorecard:
-    """The same player deals again. Adjustments stay, since they were not about the cards."""
-
-    def make_edit(card: Scorecard) -> Edit:
-        deal = named_deal(card, name)
-        number = card.setup.number(deal)
-        if card.setup.is_finished(deal):
-            raise Stale(f"Hand {number} is already finished.")
+def _changed(card: Scorecard, label: str, deal: Deal) -> Edit:
+    if not card.setup.is_finished(deal):
         _check_in_play(card)
-        again = replace(deal, redeals=deal.redeals + 1, bids={}, tricks={}, reneges=())
-        # A substitute who was waiting for these cards to be played need wait no longer.
-        lineup = _shifted(card.people.lineup, after=deal.position, by=-1)
-        return Edit(f"Hand {number}: dealt again", game=card.game.with_deal(again), lineup=lineup)
+    check_deal(card.setup, deal)
+    return Edit(f"Hand {card.setup.number(deal)}: {label}", game=card.game.with_deal(deal))
 
-    return write(match, author, make_edit)
+
+@action
+def renege(card: Scorecard, name: str, side: int) -> Edit:
+    deal = named_deal(card, name)
+    label = f"{card.wording_at(deal).sides[side]} reneged"
+    return _changed(card, label, replace(deal, reneges=(*deal.reneges, side)))
+
+
+@action
+def adjust(card: Scorecard, name: str, adjustment: Adjustment) -> Edit:
+    deal = named_deal(card, name)
+    label = f"{signed(adjustment.points)} for {card.wording_at(deal).sides[adjustment.side]}"
+    return _changed(card, label, replace(deal, adjustments=(*deal.adjustments, adjustment)))
+
+
+@action
+def strike(card: Scorecard, name: str, incident: int) -> Edit:
+    """Removes a renege or adjustment. They are numbered together, reneges first."""
+    deal = named_deal(card, name)
+    reneges = tuple(side for at, side in enumerate(deal.reneges) if at != incident)
+    numbered = enumerate(deal.adjustments, len(deal.reneges))
+    adjustments = tuple(adjustment for at, adjustment in numbered if at != incident)
+    label = "renege removed" if reneges != deal.reneges else "adjustment removed"
+    return _changed(card, label, replace(deal, reneges=reneges, adjustments=adjustments))
+
+
+@action
+def set_dealer(card: Scorecard, name: str, dealer: int) -> Edit:
+    deal = named_deal(card, name)
+    label = f"{card.wording_at(deal).seats[dealer]} deals"
+    return _changed(card, label, replace(deal, dealer=dealer))
+
+
+@action
+def misdeal(card: Scorecard, name: str) -> Edit:
+    """The same player deals again. Adjustments stay, since they were not about the cards."""
+    deal = named_deal(card, name)
+    if card.setup.is_finished(deal):
+        raise Stale(f"Hand {card.setup.number(deal)} is already finished.")
+    again = replace(deal, redeals=deal.redeals + 1, bids={}, tricks={}, reneges=())
+    # A substitute who was waiting for these cards to be played need wait no longer.
+    lineup = _shifted(card.people.lineup, after=deal.position, by=-1)
+    return replace(_changed(card, "dealt again", again), lineup=lineup)
 
 
 def _shifted(lineup: Lineup, *, after: int, by: int) -> Lineup:
@@ -161,34 +148,23 @@ def _shifted(lineup: Lineup, *, after: int, by: int) -> Lineup:
     return tuple({(sitting.seat, sitting.from_hand): sitting for sitting in moved}.values())
 
 
-def remove(match: Match, author: Author, position: int) -> Scorecard:
-    def make_edit(card: Scorecard) -> Edit:
-        return Edit(
-            f"Hand {card.setup.hands_before + position}: removed",
-            Kind.CORRECTION,
-            without_hand(card.game, position),
-            _shifted(card.people.lineup, after=position, by=-1),
-            renumbers_from=position,
-        )
-
-    return write(match, author, make_edit)
+@action
+def remove(card: Scorecard, position: int) -> Edit:
+    return Edit(
+        f"Hand {card.setup.hands_before + position}: removed",
+        Kind.CORRECTION,
+        without_hand(card.game, position),
+        _shifted(card.people.lineup, after=position, by=-1),
+        renumbers_from=position,
+    )
 
 
-def insert(match: Match, author: Author, deal: Deal) -> Scorecard:
-    def make_edit(card: Scorecard) -> Edit:
-        return Edit(
-            f"Hand {card.setup.number(deal)}: inserted",
-            Kind.CORRECTION,
-            with_hand_inserted(card.game, deal),
-            _shifted(card.people.lineup, after=max(1, deal.position - 1), by=1),
-            renumbers_from=deal.position,
-        )
-
-    return write(match, author, make_edit)
-
-
-def set_dealer(match: Match, author: Author, name: str, dealer: int) -> Scorecard:
-    def change(card: Scorecard, deal: Deal) -> tuple[str, Deal]:
-        return f"{card.wording_at(deal).seats[dealer]} deals", replace(deal, dealer=dealer)
-
-    return _change_deal(match, author, name, change)
+@action
+def insert(card: Scorecard, deal: Deal) -> Edit:
+    return Edit(
+        f"Hand {card.setup.number(deal)}: inserted",
+        Kind.CORRECTION,
+        with_hand_inserted(card.game, deal),
+        _shifted(card.people.lineup, after=max(1, deal.position - 1), by=1),
+        renumbers_from=deal.position,
+    )

@@ -24,6 +24,7 @@ from games.services.store.write import (
     Edit,
     Kind,
     Stale,
+    action,
     write,
 )
 
@@ -39,27 +40,23 @@ def start(group: Group, setup: Setup, names: Sequence[str], **columns: Any) -> M
     return create.store(group, [document], **columns)[0]
 
 
-def end(match: Match, author: Author, kind: Literal["ended", "abandoned"]) -> Scorecard:
-    def make_edit(card: Scorecard) -> Edit:
-        if card.sheet.result:
-            raise Stale("This match is already over.")
-        if kind == "ended" and card.sheet.has_scores:
-            return Edit("Match ended early", game=card.game.with_setup(ending=Ending("ended")))
-        return Edit("Match abandoned", game=card.game.with_setup(ending=Ending("abandoned")))
-
-    return write(match, author, make_edit)
+@action
+def end(card: Scorecard, kind: Literal["ended", "abandoned"]) -> Edit:
+    if card.sheet.result:
+        raise Stale("This match is already over.")
+    if kind == "ended" and card.sheet.has_scores:
+        return Edit("Match ended early", game=card.game.with_setup(ending=Ending("ended")))
+    return Edit("Match abandoned", game=card.game.with_setup(ending=Ending("abandoned")))
 
 
 def can_resume(card: Scorecard) -> bool:
     return card.sheet.result is not None and card.sheet.result.why in ("ended", "abandoned")
 
 
-def resume(match: Match, author: Author) -> Scorecard:
-    def make_edit(card: Scorecard) -> Edit | None:
-        resumed = card.game.with_setup(ending=None)
-        return Edit("Match resumed", game=resumed) if can_resume(card) else None
-
-    return write(match, author, make_edit)
+@action
+def resume(card: Scorecard) -> Edit | None:
+    resumed = card.game.with_setup(ending=None)
+    return Edit("Match resumed", game=resumed) if can_resume(card) else None
 
 
 def higher_targets(card: Scorecard) -> list[int]:
@@ -76,18 +73,16 @@ def higher_targets(card: Scorecard) -> list[int]:
     ]
 
 
-def play_on(match: Match, author: Author, target: int) -> Scorecard:
-    def make_edit(card: Scorecard) -> Edit | None:
-        if target == card.setup.rules.target and not card.sheet.result:
-            return None
-        game = Game(card.setup.played_on_to(target), card.game.deals)
-        if target <= max(card.sheet.totals):
-            raise Impossible(f"Choose a target above {max(card.sheet.totals)}.")
-        if replay(game).result:
-            raise Impossible("A higher target would not reopen this match.")
-        return Edit(f"Playing on to {target}", game=game)
-
-    return write(match, author, make_edit)
+@action
+def play_on(card: Scorecard, target: int) -> Edit | None:
+    if target == card.setup.rules.target and not card.sheet.result:
+        return None
+    game = Game(card.setup.played_on_to(target), card.game.deals)
+    if target <= max(card.sheet.totals):
+        raise Impossible(f"Choose a target above {max(card.sheet.totals)}.")
+    if replay(game).result:
+        raise Impossible("A higher target would not reopen this match.")
+    return Edit(f"Playing on to {target}", game=game)
 
 
 def under_rules(card: Scorecard, rules: Rules) -> Game:
@@ -100,25 +95,18 @@ def under_rules(card: Scorecard, rules: Rules) -> Game:
     return game
 
 
-def change_rules(match: Match, author: Author, rules: Rules, label: str) -> Scorecard:
-    def make_edit(card: Scorecard) -> Edit:
-        return Edit(label, Kind.CORRECTION, under_rules(card, rules))
-
-    return write(match, author, make_edit)
+@action
+def change_rules(card: Scorecard, rules: Rules, label: str) -> Edit:
+    return Edit(label, Kind.CORRECTION, under_rules(card, rules))
 
 
-def pick_up(
-    match: Match, author: Author, hands_before: int, starts: Sequence[RunningScore]
-) -> Scorecard:
+@action
+def pick_up(card: Scorecard, hands_before: int, starts: Sequence[RunningScore]) -> Edit:
     """Carries over a game that was begun on paper."""
-
-    def make_edit(card: Scorecard) -> Edit:
-        game = card.game.with_setup(hands_before=hands_before, starts=tuple(starts))
-        if not (game.deals or game.setup.is_result_only):
-            game = game.with_setup(ending=Ending("ended") if is_won_on_paper(game.setup) else None)
-        return Edit("Scores picked up from paper", game=game)
-
-    return write(match, author, make_edit)
+    game = card.game.with_setup(hands_before=hands_before, starts=tuple(starts))
+    if not (game.deals or game.setup.is_result_only):
+        game = game.with_setup(ending=Ending("ended") if is_won_on_paper(game.setup) else None)
+    return Edit("Scores picked up from paper", game=game)
 
 
 def set_details(match: Match, author: Author, label: str, **details: Any) -> Scorecard:
@@ -126,24 +114,19 @@ def set_details(match: Match, author: Author, label: str, **details: Any) -> Sco
     return write(match, author._replace(seen=None), lambda card: edit)
 
 
-def set_date_and_note(match: Match, author: Author, night: date, note: str) -> Scorecard:
-    def make_edit(card: Scorecard) -> Edit:
-        moved = card.match.played_at + (night - card.match.night)
-        details = {"night": night, "played_at": moved, "note": note}
-        return Edit("Date and note", Kind.DETAIL, details=details)
-
-    return write(match, author, make_edit)
+@action
+def set_date_and_note(card: Scorecard, night: date, note: str) -> Edit:
+    moved = card.match.played_at + (night - card.match.night)
+    details = {"night": night, "played_at": moved, "note": note}
+    return Edit("Date and note", Kind.DETAIL, details=details)
 
 
-def correct_result(match: Match, author: Author, ending: Ending) -> Scorecard:
+@action
+def correct_result(card: Scorecard, ending: Ending) -> Edit:
     """For a match that was entered by its result alone."""
-
-    def make_edit(card: Scorecard) -> Edit:
-        if not card.setup.is_result_only:
-            raise Impossible("This match has hands. Correct those instead.")
-        return Edit("Result corrected", Kind.CORRECTION, card.game.with_setup(ending=ending))
-
-    return write(match, author, make_edit)
+    if not card.setup.is_result_only:
+        raise Impossible("This match has hands. Correct those instead.")
+    return Edit("Result corrected", Kind.CORRECTION, card.game.with_setup(ending=ending))
 
 
 def newest(group: Group) -> int:

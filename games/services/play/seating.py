@@ -4,11 +4,10 @@ from collections.abc import Mapping
 
 from games.core.errors import Impossible
 from games.core.names import name_key
-from games.models import Match
 from games.services.groups import players
 from games.services.store.people import player_called
 from games.services.store.scoring import Lineup, Scorecard, Sitting, sittings_at
-from games.services.store.write import Author, Edit, write
+from games.services.store.write import Edit, action
 
 
 def _taken_by(card: Scorecard, sitting: Sitting, name: str, *, as_label: bool) -> Sitting:
@@ -36,80 +35,64 @@ def _checked(card: Scorecard, lineup: Lineup) -> Lineup:
     return lineup
 
 
-def name_seats(
-    match: Match, author: Author, names: Mapping[int, str], *, as_labels: bool = False
-) -> Scorecard:
+@action
+def name_seats(card: Scorecard, names: Mapping[int, str], *, as_labels: bool = False) -> Edit:
     """Says who has been in each of these seats all along, or since its last substitution."""
-
-    def make_edit(card: Scorecard) -> Edit:
-        lineup, latest = list(card.people.lineup), sittings_at(card.people.lineup)
-        called, said = card.people.wording(card.wording.words).seats, []
-        for seat, name in names.items():
-            old = latest[seat]
-            new = _taken_by(card, old, name, as_label=as_labels)
-            if old.player and name_key(name) == name_key(called[seat]):
-                if not as_labels:
-                    players.respell(card.match.group.players.get(pk=old.player), name)
-            elif old.player and as_labels:
-                raise Impossible(
-                    f"{called[seat]} is a player of the group, so only its scorers can rename that "
-                    "seat. For someone who takes over, use Substitute."
-                )
-            elif new != old:
-                said.append(f"{called[seat]} is {name or 'a guest'}")
-                lineup[lineup.index(old)] = new
-        return Edit(", ".join(said), lineup=_checked(card, tuple(lineup)))
-
-    return write(match, author, make_edit)
+    lineup, latest = list(card.people.lineup), sittings_at(card.people.lineup)
+    called, said = card.people.wording(card.wording.words).seats, []
+    for seat, name in names.items():
+        old = latest[seat]
+        new = _taken_by(card, old, name, as_label=as_labels)
+        if old.player and name_key(name) == name_key(called[seat]):
+            if not as_labels:
+                players.respell(card.match.group.players.get(pk=old.player), name)
+        elif old.player and as_labels:
+            raise Impossible(
+                f"{called[seat]} is a player of the group, so only its scorers can rename that "
+                "seat. For someone who takes over, use Substitute."
+            )
+        elif new != old:
+            said.append(f"{called[seat]} is {name or 'a guest'}")
+            lineup[lineup.index(old)] = new
+    return Edit(", ".join(said), lineup=_checked(card, tuple(lineup)))
 
 
 def labels(card: Scorecard) -> list[str]:
     return list(dict.fromkeys(sitting.label for sitting in card.people.lineup if sitting.label))
 
 
-def confirm_labels(match: Match, author: Author) -> Scorecard:
+@action
+def confirm_labels(card: Scorecard) -> Edit:
     """Each label becomes the group's player of that name."""
-
-    def make_edit(card: Scorecard) -> Edit:
-        lineup = tuple(
-            _taken_by(card, sitting, sitting.label, as_label=False) if sitting.label else sitting
-            for sitting in card.people.lineup
-        )
-        return Edit(f"Confirmed {', '.join(labels(card))}", lineup=_checked(card, lineup))
-
-    return write(match, author, make_edit)
+    lineup = tuple(
+        _taken_by(card, sitting, sitting.label, as_label=False) if sitting.label else sitting
+        for sitting in card.people.lineup
+    )
+    return Edit(f"Confirmed {', '.join(labels(card))}", lineup=_checked(card, lineup))
 
 
-def substitute(
-    match: Match, author: Author, seat: int, name: str, *, as_label: bool = False
-) -> Scorecard:
+@action
+def substitute(card: Scorecard, seat: int, name: str, *, as_label: bool = False) -> Edit:
     """From the hand in play, or from the next one if this seat has already bid in it."""
-
-    def make_edit(card: Scorecard) -> Edit:
-        deal, setup = card.game.open_deal, card.setup
-        side = setup.table.side_of(seat)
-        has_bid = any(who.seat == seat or who == setup.whole(side) for who in deal.bids)
-        from_hand = deal.position + has_bid
-        if name and name_key(name) == name_key(card.people.names_at(from_hand)[seat] or ""):
-            raise Impossible(f"{name} already has that seat.")
-        kept = [old for old in card.people.lineup if old.seat != seat or old.from_hand < from_hand]
-        new = _taken_by(card, Sitting(seat, from_hand, None), name, as_label=as_label)
-        hand = setup.hands_before + from_hand
-        label = f"{name or 'A guest'} plays for {card.wording.seats[seat]} from hand {hand}"
-        return Edit(label, lineup=_checked(card, tuple(sorted([*kept, new]))))
-
-    return write(match, author, make_edit)
+    deal, setup = card.game.open_deal, card.setup
+    side = setup.table.side_of(seat)
+    has_bid = any(who.seat == seat or who == setup.whole(side) for who in deal.bids)
+    from_hand = deal.position + has_bid
+    if name and name_key(name) == name_key(card.people.names_at(from_hand)[seat] or ""):
+        raise Impossible(f"{name} already has that seat.")
+    kept = [old for old in card.people.lineup if old.seat != seat or old.from_hand < from_hand]
+    new = _taken_by(card, Sitting(seat, from_hand, None), name, as_label=as_label)
+    hand = setup.hands_before + from_hand
+    label = f"{name or 'A guest'} plays for {card.wording.seats[seat]} from hand {hand}"
+    return Edit(label, lineup=_checked(card, tuple(sorted([*kept, new]))))
 
 
-def swap_chairs(match: Match, author: Author, one: int, other: int) -> Scorecard:
+@action
+def swap_chairs(card: Scorecard, one: int, other: int) -> Edit:
     """Changes the order of bidding and dealing. Each player keeps their side and their scores."""
-
-    def make_edit(card: Scorecard) -> Edit:
-        swap = {one: other, other: one}
-        seating = tuple(swap.get(seat, seat) for seat in card.setup.seating)
-        # Pinned first, or the dealer of a hand with no numbers yet would move with the chairs.
-        game = card.game.with_setup(seating=seating).with_deal(card.game.open_deal)
-        names = card.wording.seats
-        return Edit(f"{names[one]} and {names[other]} changed chairs", game=game)
-
-    return write(match, author, make_edit)
+    swap = {one: other, other: one}
+    seating = tuple(swap.get(seat, seat) for seat in card.setup.seating)
+    # Pinned first, or the dealer of a hand with no numbers yet would move with the chairs.
+    game = card.game.with_setup(seating=seating).with_deal(card.game.open_deal)
+    names = card.wording.seats
+    return Edit(f"{names[one]} and {names[other]} changed chairs", game=game)

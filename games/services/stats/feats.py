@@ -6,11 +6,13 @@ from typing import Literal, NamedTuple
 from games.services.stats.standings import records
 from games.services.store.results import By, MatchSummary
 
+Kind = Literal["comeback", "best hand", "longest game", "streak", "team streak"]
+
 
 class Feat(NamedTuple):
     """It is a `side`'s, or one `player`'s or `team`'s, or else the whole table's."""
 
-    kind: Literal["comeback", "best hand", "longest game", "streak", "team streak"]
+    kind: Kind
     size: int
     match: int
     side: int | None = None
@@ -18,30 +20,24 @@ class Feat(NamedTuple):
 
 
 def feats(played: Sequence[MatchSummary]) -> list[Feat]:
-    scored = [each for each in played if each.hands and all(side.is_known for side in each.sides)]
-    sides = [
-        (result.match, side, each) for result in scored for side, each in enumerate(result.sides)
+    """Of equals `max` takes the first, and so the earliest."""
+    scored = [
+        match for match in played if match.hands and all(side.is_known for side in match.sides)
     ]
-    found = []
-    if sides:
-        match, side, summary = max(sides, key=lambda each: each[2].comeback)
-        found.append(Feat("comeback", summary.comeback, match, side))
-        match, side, summary = max(sides, key=lambda each: each[2].best_hand)
-        found.append(Feat("best hand", summary.best_hand, match, side))
-        longest = max(scored, key=lambda result: result.hands)
-        found.append(Feat("longest game", longest.hands, longest.match))
-
-    order = {result.match: place for place, result in enumerate(played)}
-    for kind, by in _STREAKS:
-        streaks = [(record.best_streak, pk) for pk, record in records(played, by).items()]
-        runs = [
-            Feat(kind, size, last, holder=pk) for (size, last), pk in streaks if last and size > 1
-        ]
-        found += sorted(runs, key=lambda feat: (-feat.size, order[feat.match]))[:1]
-    return [feat for feat in found if feat.size]
+    sides = [(match.match, *side) for match in scored for side in enumerate(match.sides)]
+    claims = [
+        [Feat("comeback", summary.comeback, match, side) for match, side, summary in sides],
+        [Feat("best hand", summary.best_hand, match, side) for match, side, summary in sides],
+        [Feat("longest game", match.hands, match.match) for match in scored],
+        _streaks(played, "streak", "player"),
+        _streaks(played, "team streak", "team"),
+    ]
+    best = (max(rivals, key=lambda feat: feat.size) for rivals in claims if rivals)
+    return [feat for feat in best if feat.size]
 
 
-_STREAKS: list[tuple[Literal["streak", "team streak"], By]] = [
-    ("streak", "player"),
-    ("team streak", "team"),
-]
+def _streaks(played: Sequence[MatchSummary], kind: Kind, by: By) -> list[Feat]:
+    order = {match.match: place for place, match in enumerate(played)}
+    bests = [(record.best_streak, pk) for pk, record in records(played, by).items()]
+    runs = [Feat(kind, size, last, holder=pk) for (size, last), pk in bests if last and size > 1]
+    return sorted(runs, key=lambda feat: order[feat.match])

@@ -29,8 +29,8 @@ def profile(group: Group, by: By, pk: int, kind: TableKind = "all") -> Profile:
     ratings = Ratings(everything, by)
     rows = Side.objects.filter(team=pk) if by == "team" else Seat.objects.filter(player=pk)
     tally: Tally = Counter()
-    for each in rows.filter(match__in=matches).values_list("tally", flat=True):
-        tally.update(each)
+    for counts in rows.filter(match__in=matches).values_list("tally", flat=True):
+        tally.update(counts)
     return Profile(
         records(own, by)[pk],
         ratings.current(pk),

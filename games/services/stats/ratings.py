@@ -26,7 +26,7 @@ class Ratings:
             self._rate(result, by)
 
     def _rate(self, result: MatchSummary, by: By) -> None:
-        ids = [(each.team,) if by == "team" else each.players for each in result.sides]
+        ids = [(summary.team,) if by == "team" else summary.players for summary in result.sides]
         # Nobody knows how good a guest is, and a forfeit shows nothing.
         if result.forfeit or any(None in side for side in ids):
             return

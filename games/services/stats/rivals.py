@@ -62,9 +62,11 @@ def meetings(matches: QuerySet[Match], by: By, one: int, other: int) -> Meetings
         rows = Side.objects.filter(team=pk) if by == "team" else Seat.objects.filter(player=pk)
         matches = matches.filter(pk__in=rows.values("match"))
     played = [
-        each
-        for each in load(matches)
-        if None not in (each.side_of(by, one), each.side_of(by, other))
+        result
+        for result in load(matches)
+        if None not in (result.side_of(by, one), result.side_of(by, other))
     ]
     together = partners(played)[one][other] if by == "player" else Record()
-    return Meetings(opponents(played, by, one)[other], together, [each.match for each in played])
+    return Meetings(
+        opponents(played, by, one)[other], together, [result.match for result in played]
+    )

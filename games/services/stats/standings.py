@@ -35,6 +35,10 @@ class Record:
         return self.won + self.lost + self.tied
 
     @property
+    def won_lost(self) -> str:
+        return f"{self.won}–{self.lost}" + (f"–{self.tied}" if self.tied else "")
+
+    @property
     def rate(self) -> float:
         return self.won / self.played if self.played else 0
 
@@ -103,7 +107,7 @@ def standings(
 
     ranked: list[LeaderboardLine] = []
     others: list[LeaderboardLine] = []
-    for pk, record in records((each for each in so_far if each.night >= first), by).items():
+    for pk, record in records((result for result in so_far if result.night >= first), by).items():
         rating = ratings.current(pk)
         change = rating - ratings.before(pk, first) if rating is not None else 0
         line = LeaderboardLine(pk, named.get(pk, ""), record, rating, change, None)

@@ -22,7 +22,7 @@ def series_score(card: Scorecard, earliest: int = 1) -> list[int]:
     wins = [0] * len(sides)
     now = [Counter(side) for side in sides]
     for result in results.load(games):
-        then = [Counter(each.players) for each in result.sides]
+        then = [Counter(summary.players) for summary in result.sides]
         if result.winner is not None and all(side in now for side in then):
             # Sides of guests look alike, so a side that has not moved is taken to be itself.
             stayed = then[result.winner] == now[result.winner]
@@ -39,8 +39,8 @@ def played_with(card: Scorecard) -> list[MatchSummary]:
 
     def as_finished(result: MatchSummary) -> MatchSummary:
         summaries = (
-            each._replace(players=tuple(finishers[side::sides]))
-            for side, each in enumerate(result.sides)
+            summary._replace(players=tuple(finishers[side::sides]))
+            for side, summary in enumerate(result.sides)
         )
         return result._replace(sides=tuple(summaries))
 
@@ -76,7 +76,7 @@ def _pairings(players: Sequence[int], size: int) -> Iterator[Sides]:
         return
     for partners in combinations(players[1:], size - 1):
         side = (players[0], *partners)
-        for others in _pairings([each for each in players if each not in side], size):
+        for others in _pairings([player for player in players if player not in side], size):
             yield (side, *others)
 
 

@@ -77,12 +77,12 @@ def store(group: Group, documents: Iterable[Document], **columns: Any) -> list[M
 
 
 def write(group: Group, scored: Sequence[Scored]) -> list[Match]:
-    matches = [each.card.match for each in scored]
+    matches = [new.card.match for new in scored]
     with locked(group.pk):
         Match.objects.bulk_create(matches)
         people = _PeopleRows(group)
-        Side.objects.bulk_create([side for each in scored for side in people.sides(each)])
-        Seat.objects.bulk_create([seat for each in scored for seat in people.seats(each)])
+        Side.objects.bulk_create([side for new in scored for side in people.sides(new)])
+        Seat.objects.bulk_create([seat for new in scored for seat in people.seats(new)])
         rows.insert_deals(
             [(new.card.match, deal) for new in scored for deal in new.card.game.deals]
         )

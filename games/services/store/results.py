@@ -44,7 +44,9 @@ class MatchSummary(NamedTuple):
         if self.winner is not None:
             return "won" if side == self.winner else "lost"
         return (
-            "tied" if self.sides[side].total == max(each.total for each in self.sides) else "lost"
+            "tied"
+            if self.sides[side].total == max(summary.total for summary in self.sides)
+            else "lost"
         )
 
     def place(self, side: int) -> tuple[bool, int]:
@@ -63,7 +65,7 @@ def counted(group: Group, kind: TableKind = "all") -> QuerySet[Match]:
     if kind == "all":
         return matches
     return matches.filter(
-        table__in=[code for code, each in TABLES.items() if each.solo == (kind == "solo")]
+        table__in=[code for code, table in TABLES.items() if table.solo == (kind == "solo")]
     )
 
 

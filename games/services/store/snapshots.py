@@ -59,7 +59,7 @@ def take(game: Game, lineup: Lineup, touched: Touched) -> Snapshot:
     if touched.setup:
         snapshot["setup"] = of_setup(game.setup)
     if touched.people:
-        snapshot["lineup"] = [list(each) for each in lineup]
+        snapshot["lineup"] = [list(sitting) for sitting in lineup]
     return snapshot
 
 
@@ -73,5 +73,5 @@ def restore(card: Scorecard, snapshot: Snapshot) -> tuple[Game, Lineup]:
         earlier = game.deals[: snapshot["from"] - 1]
         game = Game(game.setup, (*earlier, *map(to_deal, snapshot["deals"])))
     if "lineup" in snapshot:
-        lineup = tuple(Sitting(*each) for each in snapshot["lineup"])
+        lineup = tuple(Sitting(*sitting) for sitting in snapshot["lineup"])
     return game, lineup

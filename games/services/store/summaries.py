@@ -52,9 +52,9 @@ def seat_fields(card: Scorecard) -> dict[Sitting, dict[str, Any]]:
         counted = card.sheet.hands[sitting.from_hand - 1 : until]
         # Someone who left and came back has two sittings, and the result goes to the first.
         held = next(
-            each
-            for each in lineup
-            if (each.seat, each.player) == (sitting.seat, holding[sitting.seat])
+            other
+            for other in lineup
+            if (other.seat, other.player) == (sitting.seat, holding[sitting.seat])
         )
         fields[sitting] = {
             "holds_result": sitting == held,

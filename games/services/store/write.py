@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Concatenate, NamedTuple, ParamSpec
 
 from django.utils import timezone
 
@@ -20,6 +20,8 @@ Kind = Change.Kind
 UndoState = Change.UndoState
 _UNDOABLE = (Kind.ENTRY, Kind.CORRECTION, Kind.EVENT)
 _MOST_QUOTED = 3
+
+P = ParamSpec("P")
 
 
 class Author(NamedTuple):
@@ -88,6 +90,15 @@ def write(
         if "deleted" not in edit.details:
             check_not_deleted(before.match)
         return _apply(before, author, edit)
+
+
+def action(
+    make_edit: Callable[Concatenate[Scorecard, P], Edit | None],
+) -> Callable[Concatenate[Match, Author, P], Scorecard]:
+    """Turns a function from the locked match to its edit into one that writes that edit."""
+    return lambda match, author, /, *args, **kwargs: write(
+        match, author, lambda card: make_edit(card, *args, **kwargs)
+    )
 
 
 def as_stored(match: Match) -> Match:

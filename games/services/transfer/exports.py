@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Iterable, Iterator
 from datetime import date
+from itertools import zip_longest
 from typing import Any
 
 from games.core.document.from_game import document_of
@@ -121,7 +122,7 @@ def _sheet(group: Group, *, by_hand: bool) -> Iterator[list[Cell]]:
         "Rules",
         "Note",
         "Match ID",
-        *["Details"] * by_hand,
+        *(["Details"] if by_hand else []),
     ]
 
     def padded(values: list[Cell], width: int) -> list[Cell]:
@@ -171,23 +172,20 @@ def _hands(card: Scorecard, fields: dict[str, Any]) -> Iterator[tuple[list[Cell]
         )
     counted = card.sheet.hands
     for place, hand in enumerate(fields["hands"]):
+        totals = [
+            score.after.score for played in counted[place : place + 1] for score in played.scores
+        ]
         figures: list[Cell] = [card.setup.hands_before + place + 1]
-        for side, tricks in enumerate(hand["tricks"]):
-            total = counted[place].scores[side].after.score if place < len(counted) else None
-            figures += [_typed(hand["bids"][side]) if hand["bids"] else None, _typed(tricks), total]
-        incidents = {name: value for name, value in hand.items() if name not in ("bids", "tricks")}
-        details = {
-            part: value
-            for part, value in {"match": place == 0 and about, "hand": incidents}.items()
-            if value
-        }
+        for bid, tricks, total in zip_longest(hand.pop("bids"), hand.pop("tricks"), totals):
+            figures += [_typed(bid), _typed(tricks), total]
+        details = ({"match": about} if place == 0 else {}) | ({"hand": hand} if hand else {})
         yield figures, [_compact(details) if details else None]
 
 
-def _typed(value: int | str | list[int | str]) -> Cell:
+def _typed(value: int | str | list[int | str] | None) -> Cell:
     """Partners are joined by a plus, since a spreadsheet would take 3/4 for a date."""
     if isinstance(value, list):
-        return " + ".join(str(each).capitalize() for each in value)
+        return " + ".join(str(own).capitalize() for own in value)
     return value.capitalize() if isinstance(value, str) else value
 
 

@@ -97,7 +97,11 @@ def workbook_rows(
                 )
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            names = [each.title for each in book.worksheets if each.sheet_state == "visible"]
+            names = [
+                worksheet.title
+                for worksheet in book.worksheets
+                if worksheet.sheet_state == "visible"
+            ]
             if wanted and wanted not in names:
                 raise Impossible(
                     f"The workbook has no sheet “{wanted}”. It has: {', '.join(names)}."
@@ -112,9 +116,9 @@ def workbook_rows(
                     for values in sheet.values
                 )
                 if wanted or has_scores(rows):
-                    return rows, sorted(names, key=lambda each: each != name)
-                fullest = max(fullest, (rows, name), key=lambda each: len(each[0]))
-            return fullest[0], sorted(names, key=lambda each: each != fullest[1])
+                    return rows, sorted(names, key=lambda title: title != name)
+                fullest = max(fullest, (rows, name), key=lambda found: len(found[0]))
+            return fullest[0], sorted(names, key=lambda title: title != fullest[1])
     except Impossible:
         raise
     # A damaged workbook fails in zipfile, zlib, the XML parser or openpyxl, each in its own way.

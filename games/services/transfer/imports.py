@@ -38,7 +38,7 @@ def known_in(group: Group | None) -> Known:
     if group is None:
         return Known()
     named = {
-        name_key(team.name): [each.name for each in team.players.all()]
+        name_key(team.name): [player.name for player in team.players.all()]
         for team in teams.known(group)
         if team.name
     }

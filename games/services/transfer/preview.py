@@ -23,7 +23,7 @@ def preview_of(
     teams: dict[str, str] = {}
     for document in new:
         for name in filter(
-            None, [*document.players, *(each.player for each in document.substitutes)]
+            None, [*document.players, *(substitute.player for substitute in document.substitutes)]
         ):
             players.setdefault(name_key(name), name)
         for side in document.sides:
@@ -50,7 +50,9 @@ def preview_of(
             for column, role in zip(reading.columns, roles, strict=True)
         ],
         "already_here": len(reading.documents) - len(new),
-        "forfeits": sum(bool(each.result and each.result.kind == "forfeit") for each in new),
+        "forfeits": sum(
+            bool(document.result and document.result.kind == "forfeit") for document in new
+        ),
         "names": [
             ("Known players", names(players, known.players, is_known=True)),
             ("New players", names(players, known.players, is_known=False)),
@@ -73,10 +75,7 @@ def _example(document: Document) -> tuple[str, str]:
         name if is_forfeit else f"{name} {figure(total)}"
         for name, total in zip(wording.sides, sheet.totals, strict=True)
     ]
-    outcome = (
-        wording.verdict(sheet.result) + " by forfeit" * bool(is_forfeit)
-        if sheet.result
-        else "In play"
-    )
+    outcome = wording.verdict(sheet.result) if sheet.result else "In play"
+    outcome += " by forfeit" if is_forfeit else ""
     when = f"{document.date.day} {document.date:%B %Y} · " if document.date else ""
     return " v ".join(sides), when + outcome

@@ -128,7 +128,7 @@ def _content(document: Document) -> str:
     chosen or typed differently on a second try."""
     game = document.to_game()
     sides = [
-        name_key(side.name or "") or [name_key(each or "") for each in side.players]
+        name_key(side.name or "") or [name_key(player or "") for player in side.players]
         for side in document.sides
     ]
     # A 0 is a nil or not by the rules.

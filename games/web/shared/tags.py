@@ -12,7 +12,6 @@ from django.utils.html import format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from games.core.text import wording
-from games.web.review.presenters import stats
 from games.web.shared.release import release
 
 register = template.Library()
@@ -20,8 +19,7 @@ register.simple_tag(release)
 register.filter("figure", wording.figure)
 register.filter("signed", wording.signed)
 register.filter("count_of", wording.count_of)
-register.filter("won_lost", stats.won_lost)
-register.filter("percent_of", stats.percent)
+register.filter("percent_of", wording.percent)
 
 
 @register.simple_tag(takes_context=True)

@@ -39,8 +39,12 @@ class OptionsForm(Form):
         super().__init__(
             *args, initial=source.options | {"sheet": next(iter(source.preview["sheets"]), "")}
         )
-        self.source, self.rules, shown = source, {each.code: each for each in rules}, source.preview
-        kinds = [each["role"].rstrip("123456") for each in shown["columns"]]
+        self.source, self.rules, shown = (
+            source,
+            {choice.code: choice for choice in rules},
+            source.preview,
+        )
+        kinds = [column["role"].rstrip("123456") for column in shown["columns"]]
         asked = {
             "dates": "date" in kinds,
             "sides": bool(kinds),
@@ -60,11 +64,11 @@ class OptionsForm(Form):
                 )
         if len(shown["sheets"]) > 1:
             self.fields["sheet"] = forms.ChoiceField(
-                label="Sheet", choices=[(each, each) for each in shown["sheets"]]
+                label="Sheet", choices=[(name, name) for name in shown["sheets"]]
             )
         if shown["shape"] == "hands":
             self.fields["preset"] = forms.ChoiceField(
-                label="Score by", choices=[(each.code, each.title) for each in rules]
+                label="Score by", choices=[(choice.code, choice.title) for choice in rules]
             )
             self.fields["target"] = NumberField(
                 "Played to", 1, MOST_POINTS, required=False, placeholder="Usual"
@@ -103,7 +107,7 @@ class OptionsForm(Form):
     def options(self) -> ImportOptions:
         data, old, shown = self.cleaned_data, self.source.options, self.source.preview
         roles = [data[field.name] for field in self.column_fields]
-        is_edited = roles != [each["role"] for each in shown["columns"]]
+        is_edited = roles != [column["role"] for column in shown["columns"]]
         # Another sheet or other partners need the columns worked out afresh.
         other_sheet = data.get("sheet", "") not in ("", *shown["sheets"][:1])
         afresh = other_sheet or data.get("partners", "") != old["partners"]

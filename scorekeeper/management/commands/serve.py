@@ -48,14 +48,16 @@ class Command(DatabaseCommand):
         sockets = [_listen(hosts[0], port)]
         # With port 0 the system chooses one, and every address then uses it.
         port = sockets[0].getsockname()[1]
-        sockets += [_listen(each, port) for each in hosts[1:]]
+        sockets += [_listen(address, port) for address in hosts[1:]]
         _collect_static()
 
         everywhere = host in _EVERY_INTERFACE
         reachable = network.lan_address() if everywhere else hosts[-1]
         if reachable and not network.is_loopback(reachable):
             settings.LAN_URL = _url(reachable, port)
-        settings.ALLOWED_HOSTS += [f"[{each}]" if ":" in each else each for each in hosts]
+        settings.ALLOWED_HOSTS += [
+            f"[{address}]" if ":" in address else address for address in hosts
+        ]
         here = _url("localhost" if everywhere else hosts[0], port)
         # Only a convenience, so a full disk must not keep the server from starting.
         with suppress(OSError):

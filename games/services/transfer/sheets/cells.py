@@ -60,7 +60,7 @@ def score_pair(text: str) -> tuple[int, int] | None:
 
 def by_partner(text: str) -> list[str]:
     """ "3 + Nil" holds a value for each partner."""
-    return [each.strip() for each in re.split(r"(?<=.)[+&]", text)]
+    return [part.strip() for part in re.split(r"(?<=.)[+&]", text)]
 
 
 def bid(text: str, what: str) -> int | str:
@@ -93,10 +93,8 @@ def readings(text: str) -> dict[str, date]:
         and not year_first
     ):
         # One of the two numbers is too large for a month, which proves the order.
-        orders = ["day-first"] * (int(first[1]) == by_day.day) + ["month-first"] * (
-            int(first[1]) == by_day.month
-        )
-        return dict.fromkeys(orders, by_day)
+        firsts = {"day-first": by_day.day, "month-first": by_day.month}
+        return {order: by_day for order, number in firsts.items() if number == int(first[1])}
     return {"day-first": by_day, "month-first": by_month}
 
 

@@ -41,29 +41,35 @@ _SIDE_WORDS = (
 
 def guess_roles(columns: Sequence[Column], partners: str) -> list[str]:
     roles = _plain_roles(columns)
-    rest = [each for each in columns if each.index not in roles]
-    if any(each.keyword == "bid" for each in rest):
+    rest = [column for column in columns if column.index not in roles]
+    if any(column.keyword == "bid" for column in rest):
         found = _hand_roles(rest, partners)
     else:
         found = _match_roles(rest, bool({"scores", "high"} & set(roles.values())), partners)
     for kind, sides in found.items():
         for side, own in enumerate(sides[:MOST_SIDES], 1):
             roles |= {
-                each.index: f"{_name_kind(each, own) if kind == 'names' else kind}{side}"
-                for each in own
+                column.index: f"{_name_kind(column, own) if kind == 'names' else kind}{side}"
+                for column in own
             }
-    return [roles.get(each.index, "-") for each in columns]
+    return [roles.get(column.index, "-") for column in columns]
 
 
 def _plain_roles(columns: Sequence[Column]) -> dict[int, str]:
     """The roles that belong to no side. Only the first column to fit each is taken."""
-    is_ours = any(each.words == ["match", "id"] for each in columns) and any(
-        each.words == ["result"] for each in columns
+    is_ours = any(column.words == ["match", "id"] for column in columns) and any(
+        column.words == ["result"] for column in columns
     )
-    has_losers = any(_LOSER_WORDS & set(each.words) and not each.is_numeric for each in columns)
-    dated = [each for each in columns if each.keyword == "date" and each.mostly(cells.readings)]
-    dated += [each for each in columns if not each.is_numeric and each.mostly(cells.readings)]
-    dated += [each for each in columns if "date" in each.words]
+    has_losers = any(
+        _LOSER_WORDS & set(column.words) and not column.is_numeric for column in columns
+    )
+    dated = [
+        column for column in columns if column.keyword == "date" and column.mostly(cells.readings)
+    ]
+    dated += [
+        column for column in columns if not column.is_numeric and column.mostly(cells.readings)
+    ]
+    dated += [column for column in columns if "date" in column.words]
     roles = {dated[0].index: "date"} if dated else {}
     for column in columns:
         role = ""
@@ -94,9 +100,9 @@ def _says_who_won(column: Column, has_losers: bool) -> bool:
 
 
 def _name_kind(column: Column, side: Sequence[Column]) -> str:
-    def says_player(each: Column) -> bool:
-        return bool(PLAYER_WORDS & set(each.words)) and (
-            len(side) > 1 or "players" not in each.words
+    def says_player(column: Column) -> bool:
+        return bool(PLAYER_WORDS & set(column.words)) and (
+            len(side) > 1 or "players" not in column.words
         )
 
     is_player = says_player(column) if any(map(says_player, side)) else len(side) > 1
@@ -104,12 +110,12 @@ def _name_kind(column: Column, side: Sequence[Column]) -> str:
 
 
 def _name_columns(columns: Sequence[Column], numbers: Sequence[Column]) -> list[Column]:
-    possible = [each for each in columns if each not in numbers and not each.keyword]
-    labelled = [each for each in possible if _SIDE_WORDS & set(each.words)]
+    possible = [column for column in columns if column not in numbers and not column.keyword]
+    labelled = [column for column in possible if _SIDE_WORDS & set(column.words)]
     return (
         labelled
         if len(labelled) > 1
-        else [each for each in possible if each.sample and not each.is_numeric]
+        else [column for column in possible if column.sample and not column.is_numeric]
     )
 
 
@@ -152,57 +158,63 @@ def _aligned(sides: Sides, like: Sides) -> Sides:
     for key in (lambda column: column.key, _lead):
         wanted, own = [key(side[0]) for side in like], {key(side[0]): side for side in sides}
         if len(own) == len(wanted) and set(own) == set(wanted):
-            return [own[each] for each in wanted]
+            return [own[column] for column in wanted]
     return sides
 
 
 def _score_columns(columns: Sequence[Column]) -> list[Column]:
-    totals = [each for each in columns if each.keyword == "total"]
+    totals = [column for column in columns if column.keyword == "total"]
     return (
         totals
         if len(totals) > 1
-        else [each for each in columns if each.keyword == "score"] + totals
+        else [column for column in columns if column.keyword == "score"] + totals
     )
 
 
 def _match_roles(columns: Sequence[Column], has_pair: bool, partners: str) -> dict[str, Sides]:
     scores = [] if has_pair else _score_columns(columns)
     if len(scores) < 2 and not has_pair:
-        scores += [each for each in columns if each.is_numeric and not each.keyword]
-        labels = {name_key(each.label) for each in columns if each not in scores}
-        repeating = [each for each in scores if each.label and name_key(each.label) in labels]
-        scores = repeating if len(repeating) > 1 else sorted(scores, key=lambda each: each.index)
+        scores += [column for column in columns if column.is_numeric and not column.keyword]
+        labels = {name_key(column.label) for column in columns if column not in scores}
+        repeating = [
+            column for column in scores if column.label and name_key(column.label) in labels
+        ]
+        scores = (
+            repeating if len(repeating) > 1 else sorted(scores, key=lambda column: column.index)
+        )
     candidates = _name_columns(columns, scores)
     names = _split(candidates, 2 if has_pair else len(scores))
     # "Score 1 & 3" says whose it is.
     by_number = [
-        [each for each in candidates if each.key and set(each.key) < set(score.key)]
+        [column for column in candidates if column.key and set(column.key) < set(score.key)]
         for score in scores
     ]
     if partners == "across" and names:
         names = [candidates[side :: len(names)] for side in range(len(names))]
     elif all(by_number) and sum(map(len, by_number)) == len(candidates) > 0:
-        return {"names": by_number, "score": [[each] for each in scores]}
+        return {"names": by_number, "score": [[column] for column in scores]}
     if candidates and not names:
         return {}
-    return {"names": names, "score": _aligned([[each] for each in scores], names)}
+    return {"names": names, "score": _aligned([[column] for column in scores], names)}
 
 
 def _hand_roles(columns: Sequence[Column], partners: str) -> dict[str, Sides]:
     bids, tricks = (
-        [each for each in columns if each.keyword == kind] for kind in ("bid", "tricks")
+        [column for column in columns if column.keyword == kind] for kind in ("bid", "tricks")
     )
     scores = _score_columns(columns)
-    candidates = [each for each in _name_columns(columns, []) if _SIDE_WORDS & set(each.words)]
+    candidates = [
+        column for column in _name_columns(columns, []) if _SIDE_WORDS & set(column.words)
+    ]
     sides = _bidding_sides(bids, [*tricks, *scores], len(scores), partners)
 
     def placed(others: Sequence[Column]) -> Sides:
         """With the side of the same owner, or else by where they stand."""
-        found = [[each for each in others if _belongs(each, side)] for side in sides]
+        found = [[column for column in others if _belongs(column, side)] for side in sides]
         if sum(map(len, found)) == len(others):
             return found
         if len(others) == len(bids):
-            return [[others[bids.index(each)] for each in side] for side in sides]
+            return [[others[bids.index(column)] for column in side] for side in sides]
         return _aligned(_split(others, len(sides)), sides)
 
     return {
@@ -218,31 +230,34 @@ def _people(column: Column) -> set[str]:
 
 
 def _belongs(column: Column, side: Sequence[Column]) -> bool:
-    people = {name for each in side for name in _people(each)}
+    people = {name for column in side for name in _people(column)}
     return bool(column.key) and (
-        column.key in [each.key for each in side] or _people(column) == people
+        column.key in [column.key for column in side] or _people(column) == people
     )
 
 
 def _bidding_sides(
     bids: Sequence[Column], others: Sequence[Column], scores: int, partners: str
 ) -> Sides:
-    alone = _in_order([[each] for each in bids])
+    alone = _in_order([[column] for column in bids])
     if len(bids) not in (4, 6) or partners == "solo":
         return alone
     if not partners:
         teams = list(
-            dict.fromkeys(frozenset(people) for each in others if len(people := _people(each)) > 1)
+            dict.fromkeys(
+                frozenset(people) for column in others if len(people := _people(column)) > 1
+            )
         )
         by_team = [
-            [each for each in bids if _people(each) and _people(each) <= team] for team in teams
+            [column for column in bids if _people(column) and _people(column) <= team]
+            for team in teams
         ]
         for sides in (by_team, _grouped(bids, _lead)):
             if len(sides) in (2, 3) and all(len(side) * len(sides) == len(bids) for side in sides):
                 return sides
         if scores == len(bids):
             return alone
-        owners = ", ".join(each.owner or f"column {each.index + 1}" for each in bids)
+        owners = ", ".join(column.owner or f"column {column.index + 1}" for column in bids)
         raise Ambiguous(f"The sheet does not say who is partnered with whom: {owners}.", "partners")
     count = scores if scores in (2, 3) and len(bids) % scores == 0 else len(bids) // 2
     if partners == "across":

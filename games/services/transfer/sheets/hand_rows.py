@@ -56,10 +56,10 @@ def _matches(sheet: Spreadsheet) -> Iterator[tuple[str, list[Row]]]:
 def _match(sheet: Spreadsheet, rows: Sequence[Row], day: str) -> Document | None:
     layout, row = sheet.layout, rows[0]
     # A sheet drawn up in advance has numbered rows with nothing in them yet.
-    played = [each for each in rows if _has_numbers(sheet, each)]
+    played = [line for line in rows if _has_numbers(sheet, line)]
     if not played and not layout.of("id"):
         return None
-    notes = dict.fromkeys(filter(None, (layout.text(each, "note") for each in rows)))
+    notes = dict.fromkeys(filter(None, (layout.text(line, "note") for line in rows)))
     try:
         fields = sheet.options.scoring | sheet.heading(row, day) | {"note": " ".join(notes)}
         fields = _with_details(fields, _details(sheet, row, "match"))
@@ -125,8 +125,8 @@ def _hand(sheet: Spreadsheet, row: Row, sides: int, tricks: int) -> Fields:
         ]
         for side, own in enumerate(counts, 1)
     ]
-    rest = max(0, tricks - sum(each or 0 for own in given for each in own))
-    hand = {"tricks": [_single([rest if each is None else each for each in own]) for own in given]}
+    rest = max(0, tricks - sum(text or 0 for own in given for text in own))
+    hand = {"tricks": [_single([rest if text is None else text for text in own]) for own in given]}
     if any(text for own in bids for text in own):
         hand["bids"] = [
             _single([cells.bid(text, f"Side {side}’s bid") for text in own])
@@ -156,7 +156,7 @@ def _compared(
         first_differences.append(next(differences, None))
     if all(first_differences):
         row, hand, side, theirs, own, what = max(
-            filter(None, first_differences), key=lambda each: each[1]
+            filter(None, first_differences), key=lambda difference: difference[1]
         )
         name = document.wording.sides[side]
         yield Remark(

@@ -50,7 +50,7 @@ def _ends_in_sums(sheet: Spreadsheet, rows: Sequence[Row]) -> bool:
         [cells.as_number(layout.text(row, "score", side)) or 0 for row in rows]
         for side in range(layout.sides)
     ]
-    return all(each[-1] and each[-1] == sum(each[:-1]) for each in scores)
+    return all(column[-1] and column[-1] == sum(column[:-1]) for column in scores)
 
 
 def _mirrors(read: Sequence[tuple[int, Document]]) -> Iterator[tuple[int, int]]:
@@ -127,20 +127,20 @@ def _winner(sheet: Spreadsheet, row: Row, sides: list[Fields]) -> int | None:
     people = set(map(name_key, split_players(said)))
     names = [
         {
-            name_key(each or "")
-            for each in [fields.get("name"), *(each.label for each in layout.of("side", side))]
+            name_key(name or "")
+            for name in [fields.get("name"), *(column.label for column in layout.of("side", side))]
         }
         for side, fields in enumerate(sides)
     ]
     for side, fields in enumerate(sides):
         columns = layout.of("side", side) + layout.of("player", side)
-        players = {name_key(each or "") for each in fields.get("players", [])}
+        players = {name_key(player or "") for player in fields.get("players", [])}
         # Our export says "Team 2", whatever a team may happen to be called.
         numbered = name_key(said) in (f"team {side + 1}", str(side + 1))
         named = name_key(said) in names[side] or people == players
-        is_named_somewhere = any(name_key(said) in each for each in names)
+        is_named_somewhere = any(name_key(said) in own for own in names)
         is_said = numbered if layout.of("id") else named or (numbered and not is_named_somewhere)
-        if (said and is_said) or any(WINNER_WORDS & set(each.words) for each in columns):
+        if (said and is_said) or any(WINNER_WORDS & set(column.words) for column in columns):
             return side
     if said.casefold() in cells.WON_OR_LOST and len(sides) == 2:
         return cells.WON_OR_LOST[said.casefold()]

@@ -47,7 +47,7 @@ class Spreadsheet:
         # "Ann" against "Bo" is two players only if the group knows them all as players.
         self._are_players = options.sides == "players" or (
             not options.sides
-            and (layout.sides > 2 or {name_key(each) for each in names} <= known.players)
+            and (layout.sides > 2 or {name_key(name) for name in names} <= known.players)
         )
 
     def _date_text(self, row: Row) -> str:
@@ -91,7 +91,9 @@ class Spreadsheet:
         layout = self.layout
         if layout.of("side", side) or layout.of("player", side):
             return layout.text(row, "side", side)
-        return next((each.owner for each in layout.of("bid", side) + layout.of("score", side)), "")
+        return next(
+            (column.owner for column in layout.of("bid", side) + layout.of("score", side)), ""
+        )
 
     def _sides(self, row: Row) -> list[Fields]:
         layout = self.layout
@@ -106,7 +108,8 @@ class Spreadsheet:
     def _exported_side(self, row: Row, side: int, size: int) -> Fields:
         name = self.layout.text(row, "side", side)
         players = [
-            each or None for each in [*self.layout.texts(row, "player", side), "", "", ""][:size]
+            player or None
+            for player in [*self.layout.texts(row, "player", side), "", "", ""][:size]
         ]
         return {
             "name": name or None,
@@ -124,11 +127,13 @@ class Spreadsheet:
         has_names = layout.of("side", side) or layout.of("player", side)
         if len(bidders) > 1 and not has_names:
             # "Team 1 player 2" names nobody.
-            is_guest = [not each.key or bool(PLAYER_WORDS & set(each.words)) for each in bidders]
+            is_guest = [
+                not column.key or bool(PLAYER_WORDS & set(column.words)) for column in bidders
+            ]
             return {
                 "players": [
-                    None if guest else each.owner
-                    for each, guest in zip(bidders, is_guest, strict=True)
+                    None if guest else column.owner
+                    for column, guest in zip(bidders, is_guest, strict=True)
                 ]
             }
         if text in _DITTO:

@@ -85,7 +85,7 @@ class SetupForm(Form):
         }
         super().__init__(data, initial=initial)
         self.fields["rules"] = forms.ChoiceField(
-            choices=[(each.code, each.title) for each in offered],
+            choices=[(choice.code, choice.title) for choice in offered],
             required=False,
             error_messages={"invalid_choice": "Those rules are no longer saved. Choose again."},
         )
@@ -98,7 +98,7 @@ class SetupForm(Form):
 
     @property
     def offers(self) -> list[Offer]:
-        return [_offer(each, self.words) for each in self.offered]
+        return [_offer(choice, self.words) for choice in self.offered]
 
     @property
     def seats(self) -> list[tuple[forms.BoundField, Misfits]]:
@@ -115,7 +115,7 @@ class SetupForm(Form):
     @property
     def choice(self) -> Choice:
         code = self["rules"].value()
-        return next((each for each in self.offered if each.code == code), self.usual)
+        return next((choice for choice in self.offered if choice.code == code), self.usual)
 
     @property
     def chosen_rules(self) -> Rules:

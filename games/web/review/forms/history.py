@@ -42,7 +42,8 @@ def _pick(label: str, blank: str, choices: list[tuple[int, str]]) -> forms.Typed
 
 def player_choices(group: Group) -> list[tuple[int, str]]:
     return [
-        (each.pk, each.name) for each in sorted(players.known(group), key=lambda each: each.key)
+        (player.pk, player.name)
+        for player in sorted(players.known(group), key=lambda player: player.key)
     ]
 
 
@@ -210,7 +211,7 @@ class ResultForm(_DatedForm):
 
     def _side(self, text: str) -> dict[str, Any]:
         if team := next(
-            (each for each in self.teams if name_key(each.name) == name_key(text)), None
+            (team for team in self.teams if name_key(team.name) == name_key(text)), None
         ):
             return {"name": team.name, "players": [player.name for player in team.players.all()]}
         names, singles = split_players(text), self.cleaned_data["singles"]

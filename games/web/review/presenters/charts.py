@@ -50,7 +50,7 @@ class LineChart(NamedTuple):
 def line_chart(
     title: str, across: str, labels: Sequence[str], series: Sequence[Series]
 ) -> LineChart:
-    values = [value for each in series for value in each.values]
+    values = [value for line in series for value in line.values]
     sizes = (size * 10**power for power in count(1) for size in (1, 2, 5))
     step: int = next(size for size in sizes if (max(values) - min(values)) / size <= _MOST_TICKS)
     low = min(values) // step * step
@@ -104,7 +104,7 @@ def rating_chart(
         return Series(name, [start, *(ratings[bisect_right(dates, night)] for night in nights)])
 
     labels = ["Start", *(format_date(night, "j M y") for night in nights)]
-    return line_chart("Rating", "Night", labels, [series(*each) for each in histories])
+    return line_chart("Rating", "Night", labels, [series(*history) for history in histories])
 
 
 class Bar(NamedTuple):

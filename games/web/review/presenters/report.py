@@ -1,5 +1,6 @@
 """A match looked back on."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from django.utils.dateformat import format as format_date
@@ -7,7 +8,7 @@ from django.utils.dateformat import format as format_date
 from games.core import tallies
 from games.core.scoring import Score
 from games.core.text.wording import figure
-from games.services.store.scoring import Scorecard, Sitting
+from games.services.store.scoring import Scorecard
 from games.services.store.summaries import seat_fields
 from games.web.review.presenters import charts
 from games.web.table.presenters import board, ledger
@@ -45,7 +46,7 @@ def report(card: Scorecard) -> dict[str, Any]:
         "reason": reason,
         "chart": _totals_chart(card) if sheet.hands else None,
         "swing": swung,
-        "bidders": _bidders(card) if sheet.hands else [],
+        "bidders": list(_bidders(card)) if sheet.hands else [],
         "hands": [
             (entry, ledger.accounts(card, card.game.deal(entry.position)) if entry.position else [])
             for entry in ledger.lines_of(card)
@@ -57,69 +58,40 @@ def report(card: Scorecard) -> dict[str, Any]:
 
 def _marks(score: Score) -> list[str]:
     nils = ["nil" if line.kind == "nil made" else "failed-nil" for line in score.nils]
-    return ["set"] * score.was_set + nils + ["penalty"] * score.has("bag penalty")
+    marks = [score.was_set and "set", *nils, score.has("bag penalty") and "penalty"]
+    return [mark for mark in marks if mark]
 
 
 def _totals_chart(card: Scorecard) -> charts.LineChart:
     counted = card.sheet.hands
-    series = [
-        charts.Series(
-            name,
-            [
-                card.setup.starts[side].score,
-                *(played.scores[side].after.score for played in counted),
-            ],
-            [[], *(_marks(played.scores[side]) for played in counted)],
-        )
-        for side, name in enumerate(card.wording.sides)
-    ]
-    chart = charts.line_chart(
-        "Running totals", "Hand", ["Start", *(str(played.number) for played in counted)], series
-    )
+    series = []
+    for side, name in enumerate(card.wording.sides):
+        scores = [played.scores[side] for played in counted]
+        totals = [card.setup.starts[side].score, *(score.after.score for score in scores)]
+        series.append(charts.Series(name, totals, [[], *map(_marks, scores)]))
+    labels = ["Start", *(str(played.number) for played in counted)]
+    chart = charts.line_chart("Running totals", "Hand", labels, series)
     used = {mark.kind for line in chart.lines for mark in line.marks}
     return chart._replace(
         key=[(kind, card.wording.words.fill(said)) for kind, said in _MARKS.items() if kind in used]
     )
 
 
-def _bidders(card: Scorecard) -> list[Bidder]:
-    setup, seats = card.setup, seat_fields(card)
-    found = []
+def _bidders(card: Scorecard) -> Iterator[Bidder]:
+    setup, seats = card.setup, {} if card.setup.table.solo else seat_fields(card)
     for side, name in enumerate(card.wording.sides):
         # A hand that bid itself has no bid to set against its tricks.
         counted = [played for played in card.sheet.hands if played.hand[side].bids]
         tally = tallies.side_tally(setup, counted, side)
-        found.append(
-            Bidder(
-                name,
-                side,
-                True,
-                tally["bid"],
-                tally["taken"],
-                f"{tally['made']} of {tally['contracts']}",
-            )
-        )
-        for sitting, fields in seats.items():
+        made = f"{tally['made']} of {tally['contracts']}"
+        yield Bidder(name, side, True, tally["bid"], tally["taken"], made)
+        for (seat, from_hand, *_), fields in seats.items():
             own = fields["tally"]
-            if setup.table.solo or setup.table.side_of(sitting.seat) != side:
-                continue
-            if own["bids"] or own["counts"] == own["hands"] > 0:
+            is_counted = own["counts"] == own["hands"] > 0
+            if setup.table.side_of(seat) == side and (own["bids"] or is_counted):
+                player = card.people.wording(card.wording.words, from_hand).seats[seat]
                 took = own["taken"] if own["counts"] == own["hands"] == own["hands bid"] else None
-                found.append(
-                    Bidder(
-                        _name(card, sitting),
-                        side,
-                        False,
-                        own["bid"] if own["bids"] else None,
-                        took,
-                        "",
-                    )
-                )
-    return found
-
-
-def _name(card: Scorecard, sitting: Sitting) -> str:
-    return card.people.wording(card.wording.words, sitting.from_hand).seats[sitting.seat]
+                yield Bidder(player, side, False, own["bid"] if own["bids"] else None, took, "")
 
 
 def _summary(card: Scorecard, outcome: str, swung: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from django.urls import reverse
 
 from games.core.tallies import Tally
-from games.core.text.wording import Words, count_of
+from games.core.text.wording import Words, count_of, percent
 from games.models import Group, Player
 from games.services.groups.players import regulars
 from games.services.stats import profiles, rivals
@@ -33,15 +33,6 @@ class Figure(NamedTuple):
     basis: str = ""
 
 
-def percent(part: int, whole: int) -> str:
-    """Halves round up, as people round them."""
-    return f"{(200 * part + whole) // (2 * whole)}%" if whole else "–"
-
-
-def won_lost(record: Record) -> str:
-    return f"{record.won}–{record.lost}" + (f"–{record.tied}" if record.tied else "")
-
-
 def _rate(label: str, part: int, whole: int, none: str) -> Figure:
     return Figure(label, percent(part, whole), f"{part} of {whole}" if whole else none)
 
@@ -56,7 +47,7 @@ def result_figures(profile: Profile) -> list[Figure]:
     record = profile.record
     length, outcome = record.streak
     return [
-        Figure("Won–lost–tied" if record.tied else "Won–lost", won_lost(record)),
+        Figure("Won–lost–tied" if record.tied else "Won–lost", record.won_lost),
         _rate("Win rate", record.won, record.played, "none played"),
         Figure("Rating", "–" if profile.rating is None else str(profile.rating)),
         Figure(
@@ -157,7 +148,7 @@ def grid(group: Group) -> list[tuple[Player, list[Square]]]:
     partners = rivals.partners(results.load(results.counted(group, "teams")))
     teams = dict(group.teams.values_list("key", "pk"))
     paired = [player for player in regulars(group) if partners.get(player.pk)]
-    paired.sort(key=lambda player: -sum(each.played for each in partners[player.pk].values()))
+    paired.sort(key=lambda player: -sum(record.played for record in partners[player.pk].values()))
     shown = sorted(paired[:_MOST_IN_GRID], key=lambda player: player.key)
 
     def square(one: Player, other: Player) -> Square:
@@ -179,8 +170,8 @@ class Honour(NamedTuple):
 def honours(group: Group, kind: TableKind) -> list[Honour]:
     feats = feats_of(results.load(results.counted(group, kind)))
     lines = {
-        each.match.pk: each
-        for each in listed(list(group.matches.filter(pk__in=[feat.match for feat in feats])))
+        line.match.pk: line
+        for line in listed(list(group.matches.filter(pk__in=[feat.match for feat in feats])))
     }
     holders = {"streak": names(group, "player"), "team streak": names(group, "team")}
     found = []

@@ -29,7 +29,9 @@ class HereForm:
         ]
         everyone = sorted([*regulars, *new], key=lambda player: player.key)
         self.here = [
-            each for each in everyone if (each.key in wanted if typed else each.pk in present)
+            player
+            for player in everyone
+            if (player.key in wanted if typed else player.pk in present)
         ]
         self.choices = [(player.name, player in self.here) for player in everyone]
 

@@ -19,13 +19,13 @@ class Tile(NamedTuple):
     partners: tuple[str, ...]
     total: int
     shown: str
-    bags: str
-    pips: tuple[bool, ...]
-    near_penalty: bool
-    sets: str
-    near_out: bool
     to_go: str
     won: bool
+    bags: str = ""
+    pips: tuple[bool, ...] = ()
+    near_penalty: bool = False
+    sets: str = ""
+    near_out: bool = False
 
 
 def tiles(card: Scorecard) -> list[Tile]:
@@ -33,28 +33,24 @@ def tiles(card: Scorecard) -> list[Tile]:
 
 
 def _tile(card: Scorecard, side: int, running: RunningScore) -> Tile:
-    rules, result = card.setup.rules, card.sheet.result
-    limit, bag = rules.bag_limit, card.wording.words.bag
-    won = card.sheet.winner == side
-    to_go = "Winner" if won else ""
-    if not result and rules.target is not None and running.score < rules.target:
-        to_go = f"{rules.target - running.score} to go"
-    has_hands = not card.setup.is_result_only
-    bags = f"{running.bags}/{limit} {bag}s" if limit else count_of(running.bags, bag)
-    pips = limit if has_hands and limit and limit <= _MOST_PIPS else 0
-    sets, near_out = _sets(rules, running)
-    return Tile(
-        name=card.wording.sides[side],
-        partners=tuple(card.wording.sides[side].split(" & ")),
-        total=running.score,
-        shown="–" if result and result.why == "forfeit" else figure(running.score),
-        bags=bags if has_hands else "",
-        pips=tuple(pip < running.bags for pip in range(pips)),
-        near_penalty=bool(limit and running.bags and running.bags >= limit - 2 and not result),
-        sets=sets if has_hands else "",
+    rules, result, name = card.setup.rules, card.sheet.result, card.wording.sides[side]
+    total, won = running.score, card.sheet.winner == side
+    shown = "–" if result and result.why == "forfeit" else figure(total)
+    short = 0 if result else (rules.target or total) - total
+    to_go = f"{short} to go" if short > 0 else ""
+    tile = Tile(name, tuple(name.split(" & ")), total, shown, "Winner" if won else to_go, won)
+    return tile if card.setup.is_result_only else _with_bags_and_sets(tile, card, running)
+
+
+def _with_bags_and_sets(tile: Tile, card: Scorecard, running: RunningScore) -> Tile:
+    limit, bags, bag = card.setup.rules.bag_limit or 0, running.bags, card.wording.words.bag
+    sets, near_out = _sets(card.setup.rules, running)
+    return tile._replace(
+        bags=f"{bags}/{limit} {bag}s" if limit else count_of(bags, bag),
+        pips=tuple(pip < bags for pip in range(limit if limit <= _MOST_PIPS else 0)),
+        near_penalty=bool(limit and bags and bags >= limit - 2 and not card.sheet.result),
+        sets=sets,
         near_out=near_out,
-        to_go=to_go,
-        won=won,
     )
 
 

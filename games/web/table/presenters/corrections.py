@@ -68,14 +68,18 @@ def _followed(position: int, since: Sequence[Change]) -> tuple[int, bool]:
     return position, was_removed
 
 
-def _effect(card: Scorecard, change: Change, position: int) -> str:
+def _sides(card: Scorecard, change: Change, position: int) -> Sequence[str]:
     people = card.people
     if change.label.endswith("removed") and "lineup" in change.before:
         # Whoever played only that hand has left the lineup with it.
         lineup = tuple(Sitting(*sitting) for sitting in change.before["lineup"])
         names = Player.with_merged.filter(pk__in=[sitting.player for sitting in lineup])
         people = replace(people, lineup=lineup, names=dict(names.values_list("pk", "name")))
-    sides = people.wording(card.wording.words, position).sides
+    return people.wording(card.wording.words, position).sides
+
+
+def _effect(card: Scorecard, change: Change, position: int) -> str:
+    sides = _sides(card, change, position)
     if any(change.effect) or "deal" not in change.after:
         return _moved(sides, change.effect)
     before, after = to_deal(change.before["deal"]), to_deal(change.after["deal"])

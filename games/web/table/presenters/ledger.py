@@ -1,12 +1,13 @@
 """The ledger: a line for each hand, and each hand's score explained."""
 
+from functools import partial
 from typing import NamedTuple
 
 from games.core.deals import Deal, Slot
 from games.core.entry.prompts import open_slots, slots
 from games.core.hands import SideHand
 from games.core.replay import ScoredHand, decide, is_won_on_paper, why_due
-from games.core.scoring import RunningScore, Score, counted_tricks
+from games.core.scoring import Score, counted_tricks
 from games.core.text.wording import Wording, bid_title, count_of, figure, signed
 from games.services.store.scoring import Scorecard
 
@@ -30,32 +31,29 @@ class LedgerLine(NamedTuple):
 
 
 def lines_of(card: Scorecard) -> list[LedgerLine]:
-    setup, sheet = card.setup, card.sheet
-    lines = []
-    if setup.hands_before or any(start != RunningScore() for start in setup.starts):
-        cells = tuple(
-            Cell(
-                name, total=figure(start.score), detail=count_of(start.bags, card.wording.words.bag)
-            )
-            for name, start in zip(card.wording.sides, setup.starts, strict=True)
-        )
-        notes = [f"From paper: {count_of(setup.hands_before, 'hand')}"]
-        if is_won_on_paper(setup) and not (sheet.hands or sheet.result):
-            notes.append(
-                "These scores already end the match: finish this hand, or end it under •••"
-            )
-        lines.append(LedgerLine(0, "", cells, tuple(notes)))
+    setup, sheet, deal = card.setup, card.sheet, card.game.open_deal
+    is_from_paper = setup.hands_before or any(map(any, setup.starts))
+    lines = [_paper(card)] if is_from_paper else []
     lines += [_scored(card, played) for played in sheet.hands]
-    lines += [_unscored(card, deal) for deal in sheet.uncounted]
-    in_play = _unscored(card, deal := card.game.open_deal)
-    all_bid = deal.bids and open_slots(setup, deal)[0].asks == "took"
-    if (
-        (deal.entries or deal.adjustments)
-        if sheet.result
-        else (all_bid or deal.tricks or in_play.notes)
-    ):
-        lines.append(in_play)
-    return lines
+    lines += [_unscored(card, uncounted) for uncounted in sheet.uncounted]
+    if sheet.result:
+        is_shown = bool(deal.entries or deal.adjustments)
+    else:
+        all_bid = deal.bids and open_slots(setup, deal)[0].asks == "took"
+        is_shown = bool(all_bid or deal.tricks or _notes(card, deal))
+    return [*lines, _unscored(card, deal)] if is_shown else lines
+
+
+def _paper(card: Scorecard) -> LedgerLine:
+    setup, bag = card.setup, card.wording.words.bag
+    starts = zip(card.wording.sides, setup.starts, strict=True)
+    cells = [
+        Cell(name, "", figure(start.score), count_of(start.bags, bag)) for name, start in starts
+    ]
+    notes = [f"From paper: {count_of(setup.hands_before, 'hand')}"]
+    if is_won_on_paper(setup) and not (card.sheet.hands or card.sheet.result):
+        notes.append("These scores already end the match: finish this hand, or end it under •••")
+    return LedgerLine(0, "", tuple(cells), tuple(notes))
 
 
 def _scored(card: Scorecard, played: ScoredHand) -> LedgerLine:
@@ -88,27 +86,22 @@ def _scored(card: Scorecard, played: ScoredHand) -> LedgerLine:
 
 
 def _unscored(card: Scorecard, deal: Deal) -> LedgerLine:
-    narrow = card.setup.table.sides > 2
-    notes = _notes(card, deal)
-    counts = [slot for slot in slots(card.setup, deal) if slot.asks == "took"]
-    waiting = {slot.who.side for slot in counts if not deal.entry(slot)}
-    cells = tuple(
-        Cell(name, detail=_brief(card, shown) if narrow else _called(card, shown))
-        for side, (name, play) in enumerate(
-            zip(card.wording_at(deal).sides, card.setup.hand(deal), strict=True)
-        )
+    said = _brief if card.setup.table.sides > 2 else _called
+    notes, cells = _notes(card, deal), []
+    waiting = {slot.who.side for slot in open_slots(card.setup, deal)}
+    for side, name in enumerate(card.wording_at(deal).sides):
+        play = card.setup.play(deal, side)
         # One partner's count is not yet the team's.
-        for shown in [play._replace(tricks=()) if side in waiting else play]
-    )
+        known = play._replace(tricks=()) if side in waiting else play
+        cells.append(Cell(name, detail=said(card, known)))
     if card.sheet.result and card.sheet.result.why == "ended" and deal.adjustments:
         notes.append("Unfinished: only the adjustment counts")
     elif card.sheet.result:
         notes.append("Not counted: the match was over")
     elif deal.adjustments:
         notes.append("Counts when this hand is finished")
-    return LedgerLine(
-        deal.position, str(card.setup.number(deal)), cells, tuple(notes), counted=False
-    )
+    number = str(card.setup.number(deal))
+    return LedgerLine(deal.position, number, tuple(cells), tuple(notes), counted=False)
 
 
 def _called(card: Scorecard, play: SideHand) -> str:
@@ -139,11 +132,8 @@ def _detail(card: Scorecard, play: SideHand, score: Score) -> str:
 
 
 def _penalties(card: Scorecard, score: Score) -> list[str]:
-    return [
-        f"{card.wording.words.bag}s\N{NO-BREAK SPACE}{signed(line.points)}"
-        for line in score.lines
-        if line.kind == "bag penalty" and line.points
-    ]
+    paid = f"{card.wording.words.bag}s\N{NO-BREAK SPACE}{signed(-score.bag_penalty)}"
+    return [paid] if score.bag_penalty else []
 
 
 def _brief(card: Scorecard, play: SideHand, score: Score | None = None) -> str:
@@ -154,10 +144,12 @@ def _brief(card: Scorecard, play: SideHand, score: Score | None = None) -> str:
     else:
         nils = ["nil" for bid in play.bids if bid.is_nil(card.setup.rules)]
     if not play.tricks:
-        return ", ".join([f"bid {contract}"] * bool(contract) + nils)
-    counted = counted_tricks(card.setup.rules, play)
-    took = f"{counted} of {contract}" if contract else f"took {sum(play.tricks)}"
-    return ", ".join([took] * bool(contract or not score or not nils) + nils)
+        number = contract and f"bid {contract}"
+    elif contract:
+        number = f"{counted_tricks(card.setup.rules, play)} of {contract}"
+    else:
+        number = "" if score and nils else f"took {sum(play.tricks)}"
+    return ", ".join(filter(None, [number, *nils]))
 
 
 def incidents(wording: Wording, deal: Deal) -> list[str]:
@@ -173,21 +165,17 @@ def _notes(card: Scorecard, deal: Deal) -> list[str]:
         notes.insert(0, "Dealt again" + (f" {deal.redeals} times" if deal.redeals > 1 else ""))
     is_in_play = not card.sheet.result and deal.position == card.position
     waiting = _substitutions(card, deal.position + 1) if is_in_play else []
-    return [
-        *_substitutions(card, deal.position),
-        *notes,
-        *(f"Next hand: {said}" for said in waiting),
-    ]
+    next_hand = [f"Next hand: {said}" for said in waiting]
+    return [*_substitutions(card, deal.position), *notes, *next_hand]
 
 
 def _substitutions(card: Scorecard, position: int) -> list[str]:
-    seats = [sitting.seat for sitting in card.people.lineup if sitting.from_hand == position > 1]
-    if not seats:
-        return []
-    before, now = (
-        card.people.wording(card.wording.words, at).seats for at in (position - 1, position)
-    )
-    return [f"{now[seat]} in for {before[seat]}" for seat in seats]
+    wording_at = partial(card.people.wording, card.wording.words)
+    return [
+        f"{wording_at(position).seats[seat]} in for {wording_at(position - 1).seats[seat]}"
+        for seat, from_hand, *_ in card.people.lineup
+        if from_hand == position > 1
+    ]
 
 
 class Number(NamedTuple):
@@ -209,24 +197,15 @@ class Account(NamedTuple):
 
 
 def accounts(card: Scorecard, deal: Deal) -> list[Account]:
-    wording, counted = card.wording_at(deal), card.sheet.hands
-    played = counted[deal.position - 1] if deal.position <= len(counted) else None
+    wording, counted, found = card.wording_at(deal), card.sheet.hands, []
     filled = sorted(slot for slot in slots(card.setup, deal) if deal.entry(slot))
-
-    return [
-        Account(
-            name,
-            [_number(wording.brief(), deal, slot) for slot in filled if slot.who.side == side],
-            [
-                (wording.line(line, side, played.hand[side]), line.points)
-                for line in played.scores[side].lines
-            ]
-            if played
-            else [],
-            played.scores[side] if played else None,
-        )
-        for side, name in enumerate(wording.sides)
-    ]
+    for side, name in enumerate(wording.sides):
+        numbers = [_number(wording.brief(), deal, slot) for slot in filled if slot.who.side == side]
+        score = counted[deal.position - 1].scores[side] if deal.position <= len(counted) else None
+        play, lines = card.setup.play(deal, side), score.lines if score else ()
+        worded = [(wording.line(line, side, play), line.points) for line in lines]
+        found.append(Account(name, numbers, worded, score))
+    return found
 
 
 def _number(wording: Wording, deal: Deal, slot: Slot) -> Number:

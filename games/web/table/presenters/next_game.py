@@ -42,7 +42,7 @@ def next_games(
     options = []
     if len(playing) == table.seats and table.solo:
         is_new = set(names) != set(players_at(card.people.lineup))
-        options = [option("Next in turn", tuple((pk,) for pk in names))] * is_new
+        options = [option("Next in turn", tuple((pk,) for pk in names))] if is_new else []
     elif len(playing) == table.seats:
         ratings = Ratings(results.load(results.counted(card.match.group)), "player")
         fairest = tonight.fairest(ratings, list(names), table.side_size)

@@ -70,44 +70,38 @@ def chosen_ask(setup: Setup, deal: Deal, text: str) -> Ask | None:
 
 def pad(card: Scorecard, chosen: Ask | None, *, looks_ahead: bool) -> Pad:
     setup, deal = card.setup, card.game.open_deal
-    wording = card.wording.brief()
     due = open_slots(setup, deal)
     ask = chosen or Ask(due[0])
     slot = ask.slot
-    hint, previews = _advice(card, ask) if looks_ahead else _NO_ADVICE
-
-    skip = ""
-    if slot.asks == "took":
-        counts = possible_counts(setup, deal, slot.who)
-        plain = keys.count_keys(setup, counts[-1], least=counts[0])
-        offered = [key and _previewed(key, previews) for key in plain]
-        if len(due) > 1:
-            skip = str(Ask(due[(due.index(slot) + 1) % len(due)]))
-    else:
-        flaws = keys.flaws(
-            setup, deal, slot.who, behind_leader(card.sheet.running_scores, slot.who.side)
-        )
-        offered = [key and _doubted(key, ask, flaws) for key in keys.bid_keys(setup, deal, ask)]
-        if ask.armed in flaws:
-            hint = f"{flaws[ask.armed].reason}: tap it again to allow it"
-
-    bid = sum(each.tricks for each in deal.bids.values())
-    too_few = (
-        deal.bids and due[0].asks == "took" and not deal.tricks and bid < setup.rules.table_minimum
-    )
+    offered, hint = _keys_and_hint(card, ask, _advice(card, ask) if looks_ahead else _NO_ADVICE)
+    can_skip = slot.asks == "took" and len(due) > 1
+    bid, least = sum(own.tricks for own in deal.bids.values()), setup.rules.table_minimum
+    too_few = deal.bids and due[0].asks == "took" and not deal.tricks and bid < least
     return Pad(
         deal=deal,
         ask=ask,
         replaces=displaced(deal, slot),
         chips=_chips(card, deal, slot),
-        prompt=wording.prompt(slot) + (" blind" if ask.blind else ""),
+        prompt=card.wording.brief().prompt(slot) + (" blind" if ask.blind else ""),
         status=_status(setup, deal, slot, bid),
-        skip=skip,
+        skip=str(Ask(due[(due.index(slot) + 1) % len(due)])) if can_skip else "",
         turned=slot.asks == "bid" and slot != due[0],
         hint=hint[:1].upper() + hint[1:],
         keys=tuple(offered),
-        under_minimum=f"The table bid {bid}, under {setup.rules.table_minimum}." if too_few else "",
+        under_minimum=f"The table bid {bid}, under {least}." if too_few else "",
     )
+
+
+def _keys_and_hint(card: Scorecard, ask: Ask, advice: _Advice) -> tuple[list[Key | None], str]:
+    setup, deal, who = card.setup, card.game.open_deal, ask.slot.who
+    if ask.slot.asks == "took":
+        counts = possible_counts(setup, deal, who)
+        plain = keys.count_keys(setup, counts[-1], least=counts[0])
+        return [key and _previewed(key, advice.previews) for key in plain], advice.hint
+    flaws = keys.flaws(setup, deal, who, behind_leader(card.sheet.running_scores, who.side))
+    armed = flaws.get(ask.armed)
+    hint = f"{armed.reason}: tap it again to allow it" if armed else advice.hint
+    return [key and _doubted(key, ask, flaws) for key in keys.bid_keys(setup, deal, ask)], hint
 
 
 def _advice(card: Scorecard, ask: Ask) -> _Advice:
@@ -116,9 +110,9 @@ def _advice(card: Scorecard, ask: Ask) -> _Advice:
     try:
         ahead = outlook.outlook(setup, card.sheet.running_scores, deal, ask.slot)
         # A number is advised as an ordinary bid. Bid blind, it has another price and minimum.
-        claims = [each for each in ahead.claims if not (ask.blind and each.names_a_bid)]
+        claims = [claim for claim in ahead.claims if not (ask.blind and claim.names_a_bid)]
         most = max(ahead.previews, default=0)
-        said = [outlook.say(each, setup, wording, most) for each in claims[:_MOST_CLAIMS]]
+        said = [outlook.say(claim, setup, wording, most) for claim in claims[:_MOST_CLAIMS]]
     except Exception:
         logger.exception("No outlook for match %s, asking %s of %r", card.match.pk, ask.slot, deal)
         return _NO_ADVICE
@@ -140,7 +134,7 @@ def _previewed(key: Key, previews: dict[int, outlook.Preview]) -> Key:
     end = "wins" if preview.wins else "loses" if preview.loses else ""
     points, word = preview.points, end
     # One kind of number on all of a nil bidder's keys, though a few could show the whole hand's.
-    if preview.nil is not None and any(each.points is None for each in previews.values()):
+    if preview.nil is not None and any(other.points is None for other in previews.values()):
         points, word = (None, end) if end else (preview.nil, "nil")
     note = f"{'' if points is None else signed(points)} {word}".strip()
     return key._replace(note=note, style=end or ("lost" if (points or 0) < 0 else ""))

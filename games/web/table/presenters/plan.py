@@ -1,13 +1,11 @@
 """What the keypad's script is told, so that it can run ahead of the server and hold no rules."""
 
-from functools import cache
 from typing import Any
 
 from games.core.checks import behind_leader
 from games.core.deals import Deal
 from games.core.entry.prompts import asking_order
 from games.core.game import Setup
-from games.core.table import Table
 from games.services.store import snapshots
 from games.services.store.scoring import Scorecard
 from games.services.store.undo import Stacks, UndoStep
@@ -45,7 +43,7 @@ def keypad_plan(card: Scorecard, stacks: Stacks) -> dict[str, Any]:
         "blindNil": rules.blind_nil is not None,
         "blindNumber": rules.blind_bid_minimum is not None,
         "firstBidsItself": setup.bids_itself(Deal(1, 0)),
-        "steps": _every_order(table, setup.seating),
+        "steps": {dealer: _order(setup, dealer) for dealer in setup.seating},
         "names": [{str(who): wording.name(who) for who in whos} for wording in voices],
         "deal": snapshots.of_deal(deal),
         "flaws": flaws(deal),
@@ -55,12 +53,8 @@ def keypad_plan(card: Scorecard, stacks: Stacks) -> dict[str, Any]:
     }
 
 
-@cache
-def _every_order(table: Table, seating: tuple[int, ...]) -> dict[int, list[tuple[str, str]]]:
-    return {
-        dealer: [(str(slot), when) for slot, when in asking_order(table, seating, dealer)]
-        for dealer in seating
-    }
+def _order(setup: Setup, dealer: int) -> list[tuple[str, str]]:
+    return [(str(slot), when) for slot, when in asking_order(setup.table, setup.seating, dealer)]
 
 
 def _step(setup: Setup, change: UndoStep) -> dict[str, Any]:
