@@ -78,7 +78,7 @@ class Phone:
     @cached_property
     def links(self) -> list[Link]:
         """Looked up on every request, so that a replaced link stops working at once."""
-        found = Link.objects.filter(token__in=self.tokens).select_related("group")
+        found = Link.objects.filter(token__in=self.tokens)
         links = sorted(found, key=lambda link: self.tokens.index(link.token))
         prefetch_related_objects([link for link in links if link.match_id], "match")
         return links
@@ -92,6 +92,7 @@ class Phone:
 
     @property
     def groups(self) -> list[Group]:
+        prefetch_related_objects(self.links, "group")
         return list(dict.fromkeys(link.group for link in self.links if link.match is None))
 
     @property
@@ -105,8 +106,9 @@ class Phone:
 
     def shared_matches(self) -> list[int]:
         """The matches that this phone sees through match links alone."""
+        groups = self.groups
         series = [
-            link.match.series for link in self.links if link.match and link.group not in self.groups
+            link.match.series for link in self.links if link.match and link.group not in groups
         ]
         nearby = Match.objects.filter(
             group__in=[link.group for link in self.links], series__in=series
@@ -133,7 +135,7 @@ class Phone:
             self.remember(self.links_to(Place(group.pk))[0])
 
     def forget(self, group: Group) -> None:
-        gone = {link.token for link in self.links if link.group == group}
+        gone = {link.token for link in self.links if link.group_id == group.pk}
         self.tokens, self.changed = [token for token in self.tokens if token not in gone], True
 
     def save(self, response: HttpResponseBase) -> None:
@@ -190,6 +192,8 @@ def visit(request: HttpRequest, key: str, needs: Ability) -> Visit:
     match = get_object_or_404(Match.objects.select_related("group"), key=key)
     if not (links := phone.links_to(Place.of(match))):
         raise Http404
+    for link in links:
+        link.group = match.group
     _admit(phone, match.group, can := _abilities(links), needs)
     # A rematch that was called off stays in sight, to send its phones back.
     if match.staged or (match.deleted and not ("manage" in can or match.called_off)):

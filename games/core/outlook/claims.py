@@ -4,8 +4,9 @@ Every claim is found by putting outcomes through the scorer, so it holds under a
 that depends on something not yet called is not made.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Literal, NamedTuple
 
 from games.core.checks import behind_leader, irregularities
@@ -225,16 +226,21 @@ def _smallest_winning_bid(
     waiting = _yet_to_bid(setup, with_bid(deal, who, Bid(1)))
     partners = [other for other in waiting if other.side == side]
     made = list(_made_exactly(setup, running_scores, deal, who, partners))
-    if not waiting and (winning := _first_to_win(setup, running_scores, side, made)):
-        return Claim("bid wins", side, (winning.number,))
-    if running_scores[side].score >= (setup.rules.target or 0):
-        return None
-    for bid in made:
-        if why_due(setup.rules, setup.number(deal), bid.score) == "target":
-            if partners:
-                return Claim("team bid reaches", side, (bid.score.taken,))
-            return Claim("bid reaches", side, (bid.number,))
-    return None
+    winning = [] if waiting else _winning(setup, running_scores, side, made)
+    is_short = running_scores[side].score < (setup.rules.target or 0)
+    due = partial(why_due, setup.rules, setup.number(deal))
+    reaching = (bid for bid in made if is_short and due(bid.score) == "target")
+
+    def first_regular(bids: Iterable[_Made]) -> _Made | None:
+        return next(
+            (bid for bid in bids if _can_be_regular(setup, running_scores, bid.deal, side)), None
+        )
+
+    if bid := first_regular(winning):
+        return Claim("bid wins", side, (bid.number,))
+    if (bid := first_regular(reaching)) and partners:
+        return Claim("team bid reaches", side, (bid.score.taken,))
+    return Claim("bid reaches", side, (bid.number,)) if bid else None
 
 
 def _made_exactly(
@@ -260,16 +266,15 @@ def _made_exactly(
         # Where a Boston always wins, it would be the answer in every hand, and so tells nothing.
         if score.was_set or why_due(rules, setup.number(deal), score) == "boston":
             continue
-        if _can_be_regular(setup, running_scores, tried, side):
-            yield _Made(number, tried, score)
+        yield _Made(number, tried, score)
 
 
-def _first_to_win(
+def _winning(
     setup: Setup, running_scores: Sequence[RunningScore], side: int, made: Sequence[_Made]
-) -> _Made | None:
-    """The first that wins the match however the other sides share the remaining tricks."""
+) -> Iterable[_Made]:
+    """Those that win the match however the other sides share the remaining tricks."""
     if not made:
-        return None
+        return []
     # The other sides' options do not depend on this side's bid, so they are scored once.
     hand = PossibleScores(setup, running_scores, made[0].deal)
     others_can_end = hand.can_end(apart_from=side)
@@ -281,7 +286,7 @@ def _first_to_win(
         by_count = [own if rival == side else hand.by_count(rival) for rival in hand.sides]
         return hand.sure_winner(by_count) == side
 
-    return next((bid for bid in made if wins(bid.score)), None)
+    return (bid for bid in made if wins(bid.score))
 
 
 def say(claim: Claim, setup: Setup, wording: Wording, most: int) -> str:

@@ -105,7 +105,12 @@ class Scorecard:
         return self.people.wording(self.match.group.words, self.position)
 
     def wording_at(self, deal: Deal) -> Wording:
-        return self.people.wording(self.match.group.words, deal.position)
+        has_substitutes = len(self.people.lineup) > self.setup.table.seats
+        return (
+            self.people.wording(self.wording.words, deal.position)
+            if has_substitutes
+            else self.wording
+        )
 
     @property
     def setup(self) -> Setup:

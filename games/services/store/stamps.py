@@ -13,9 +13,9 @@ from games.models.matches import new_key
 from games.services.store.locks import locked
 
 
-def restamp(matches: QuerySet[Match]) -> str:
+def restamp(matches: QuerySet[Match], **columns: object) -> str:
     stamp = new_key()
-    matches.update(stamp=stamp)
+    matches.update(stamp=stamp, **columns)
     return stamp
 
 

@@ -1,7 +1,6 @@
 """What is kept about a match for speed. All of it follows from the replayed match."""
 
 from collections import Counter
-from collections.abc import Iterable
 from typing import Any
 
 from games.core import tallies
@@ -63,15 +62,13 @@ def seat_fields(card: Scorecard) -> dict[Sitting, dict[str, Any]]:
     return fields
 
 
-def update(before: Scorecard, after: Scorecard, also: Iterable[str]) -> Scorecard:
-    """Saves the match, with the fields named in `also`, and whatever else the change outdated."""
-    match = after.match
-    summary = match_fields(after)
-    outdated = [name for name, value in summary.items() if getattr(match, name) != value]
-    for name in outdated:
-        setattr(match, name, summary[name])
-    match.save(update_fields=[*outdated, *also])
-
+def update(before: Scorecard, after: Scorecard, columns: dict[str, Any]) -> Scorecard:
+    """Saves the match's row, with those `columns`, and whatever else the change outdated."""
+    match, summary = after.match, match_fields(after)
+    outdated = {name: value for name, value in summary.items() if getattr(match, name) != value}
+    for name, value in outdated.items():
+        setattr(match, name, value)
+    match.stamp = restamp(Match.objects.filter(pk=match.pk), **columns, **outdated)
     if after.sheet.result:
         _save_tallies(after)
     else:

@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, Concatenate, NamedTuple, ParamSpec
 
+from django.db import connection
 from django.utils import timezone
 
 from games.core.checks import check_game
@@ -20,6 +21,11 @@ Kind = Change.Kind
 UndoState = Change.UndoState
 _UNDOABLE = (Kind.ENTRY, Kind.CORRECTION, Kind.EVENT)
 _MOST_QUOTED = 3
+# Plain SQL, since building these two queries would be a tenth of a tap's time.
+_STAMP_AND_REPEAT = """
+    SELECT stamp, EXISTS (SELECT 1 FROM games_change WHERE request = %s AND match_id = shown.id)
+    FROM games_match shown WHERE id = %s
+"""
 
 P = ParamSpec("P")
 
@@ -80,8 +86,11 @@ def write(
     It is refused if the author has not seen a change that it `minds`.
     """
     with locked(match.group_id):
-        before = current_scorecard(as_stored(match))
-        if Change.objects.filter(match=match, request=author.request).exists():
+        with connection.cursor() as cursor:
+            cursor.execute(_STAMP_AND_REPEAT, [author.request, match.pk])
+            stamp, is_repeat = cursor.fetchone() or ("", False)
+        before = current_scorecard(copy(match) if stamp == match.stamp else as_stored(match))
+        if is_repeat:
             return before
         check_seen(before.match, author, minds)
         edit = make_edit(before)
@@ -102,11 +111,7 @@ def action(
 
 
 def as_stored(match: Match) -> Match:
-    """The match as it now stands. It is loaded again only if its stamp has moved."""
-    row = Match.objects.filter(pk=match.pk, staged=False)
-    if row.values_list("stamp", flat=True).get() == match.stamp:
-        return copy(match)
-    return row.select_related("group").get()
+    return Match.objects.select_related("group").get(pk=match.pk, staged=False)
 
 
 def check_not_deleted(match: Match) -> None:
@@ -178,8 +183,8 @@ def _tell_series(before: Scorecard, after: Scorecard, edit: Edit) -> None:
     if before.sheet.result and not after.sheet.result:
         _call_off_rematch(match)
     # The other games of a series show nothing of this one's hands, only how it came out.
-    is_mid_game = edit.kind == Kind.ENTRY and not after.sheet.result
-    match.stamp = restamp(Match.objects.filter(pk=match.pk) if is_mid_game else match.in_series())
+    if edit.kind != Kind.ENTRY or after.sheet.result:
+        restamp(match.in_series().exclude(pk=match.pk))
 
 
 def _call_off_rematch(match: Match) -> None:

@@ -1,6 +1,5 @@
 """The ledger: a line for each hand, and each hand's score explained."""
 
-from functools import partial
 from typing import NamedTuple
 
 from games.core.deals import Deal, Slot
@@ -170,9 +169,11 @@ def _notes(card: Scorecard, deal: Deal) -> list[str]:
 
 
 def _substitutions(card: Scorecard, position: int) -> list[str]:
-    wording_at = partial(card.people.wording, card.wording.words)
+    def name(seat: int, at: int) -> str:
+        return card.people.wording(card.wording.words, at).seats[seat]
+
     return [
-        f"{wording_at(position).seats[seat]} in for {wording_at(position - 1).seats[seat]}"
+        f"{name(seat, position)} in for {name(seat, position - 1)}"
         for seat, from_hand, *_ in card.people.lineup
         if from_hand == position > 1
     ]

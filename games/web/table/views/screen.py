@@ -11,11 +11,10 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 
 from games.access import Visit
 from games.core.errors import Impossible
-from games.models import Match
 from games.services.play import hands
 from games.services.store import undo as undoing
 from games.services.store.scoring import Scorecard, current_scorecard
-from games.services.store.write import Clash, Stale
+from games.services.store.write import Clash, Stale, as_stored
 from games.web.shared.answers import author, is_htmx
 from games.web.shared.guards import at_match
 from games.web.table.forms.keypad import TapForm
@@ -55,8 +54,7 @@ def _write(request: HttpRequest, visit: Visit, write: Callable[[], Scorecard]) -
     try:
         visit = visit._replace(card=write())
     except Impossible as cause:
-        now = Match.objects.select_related("group").get(pk=visit.match.pk)
-        return _show(request, visit._replace(card=current_scorecard(now)), cause)
+        return _show(request, visit._replace(card=current_scorecard(as_stored(visit.match))), cause)
     return _show(request, visit) if is_htmx(request) else redirect(visit.match)
 
 
