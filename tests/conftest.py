@@ -16,6 +16,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """Tests of browsers and servers often wait, so a worker a core would leave cores idle."""
+    return (yield) + 2
+
+
 @pytest.fixture
 def group(db):
     return groups.create()
@@ -45,3 +51,9 @@ def watcher(group):
 @pytest.fixture
 def history(group):
     return worked_history(group)
+
+
+@pytest.fixture
+def data(tmp_path):
+    """A data folder that is not there yet."""
+    return tmp_path / "data"

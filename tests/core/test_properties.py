@@ -5,9 +5,21 @@ from games.core.deals import Deal
 from games.core.document.from_game import game_fields
 from games.core.entry.prompts import enter, open_slots
 from games.core.replay import replay
-from games.core.text.rulecard import rule_card
+from games.core.rules import Rules
 from games.core.text.wording import Words
-from tests.support.games import documents, read
+from tests.support.games import card_text, documents, read
+
+
+def test_the_strategy_varies_every_rule():
+    drawn = {name: set() for name in Rules.model_fields}
+
+    @given(documents(most_hands=0))
+    def note_the_rules(written):
+        for name in drawn.keys() & written["rules"].keys():
+            drawn[name].add(written["rules"][name])
+
+    note_the_rules()
+    assert [name for name, values in drawn.items() if len(values) < 2] == []
 
 
 @given(documents())
@@ -26,13 +38,10 @@ def test_no_bag_is_lost(written):
     sheet = replay(game)
     for side, start in enumerate(game.setup.starts):
         scores = [row.scores[side] for row in sheet.hands]
-        paid = sum(
-            line.number for score in scores for line in score.lines if line.kind == "bag penalty"
-        )
-        assert (
-            start.bags + sum(score.new_bags for score in scores)
-            == paid + sheet.running_scores[side].bags
-        )
+        lines = [line for score in scores for line in score.lines]
+        paid = sum(line.number for line in lines if line.kind == "bag penalty")
+        taken = sum(score.new_bags for score in scores)
+        assert start.bags + taken == paid + sheet.running_scores[side].bags
 
 
 @given(documents())
@@ -52,7 +61,7 @@ def test_swapping_sides_swaps_results(written):
         | {"reneges": [last - side for side in hand.get("reneges", [])]}
         | {
             "adjustments": [
-                each | {"side": last - each["side"]} for each in hand.get("adjustments", [])
+                made | {"side": last - made["side"]} for made in hand.get("adjustments", [])
             ]
         }
         for hand in written["hands"]
@@ -90,6 +99,5 @@ def test_any_offered_keys_finish_a_hand(written, choices):
 
 @given(documents(most_hands=0))
 def test_a_rule_card_uses_the_tables_own_words(written):
-    sections = rule_card(read(written).setup, Words("book", "sandbag"))
-    text = " ".join(sentence for section in sections for sentence in section.sentences)
+    text = card_text(read(written).setup, Words("book", "sandbag"))
     assert not any(word in text for word in ("trick", " bag", "{", "None"))

@@ -13,11 +13,11 @@ SCORED = {
 }
 
 
-def test_a_refused_match_does_not_stop_the_others_and_no_database_is_made(tmp_path):
-    run = manage(tmp_path / "data", "score", "--json", "-", stdin=f"{MATCH}\n{{\n\n{MATCH}\n")
+def test_a_refused_match_does_not_stop_the_others_and_no_database_is_made(data):
+    run = manage(data, "score", "--json", "-", stdin=f"{MATCH}\n{{\n\n{MATCH}\n")
     first, refused, last = map(json.loads, run.stdout.splitlines())
     assert (first, list(refused), last, run.returncode) == (SCORED, ["error"], SCORED, 1)
-    assert not (tmp_path / "data").exists()
+    assert not data.exists()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

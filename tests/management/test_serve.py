@@ -47,11 +47,11 @@ def test_by_default_it_listens_on_loopback_and_the_lan_and_prints_a_qr_code(
     assert "█" in printed
 
 
-def test_a_busy_port_gets_one_line_and_the_data_folder_is_private(tmp_path):
+def test_a_busy_port_gets_one_line_and_the_data_folder_is_private(data):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = busy.getsockname()[1]
-        run = manage(tmp_path / "data", "serve", "--host", "127.0.0.1", "--port", port)
+        run = manage(data, "serve", "--host", "127.0.0.1", "--port", port)
     assert (run.returncode, len(run.stderr.splitlines())) == (1, 1)
     assert f"Port {port} is in use" in run.stderr
-    for path in (tmp_path / "data", *(tmp_path / "data").iterdir()):
+    for path in (data, *data.iterdir()):
         assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0, path

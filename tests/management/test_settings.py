@@ -2,6 +2,8 @@ import pytest
 
 from tests.support.servers import manage
 
+PUBLIC = "https://spades.example.org"
+
 
 @pytest.mark.parametrize(
     ("name", "value"),
@@ -19,29 +21,19 @@ from tests.support.servers import manage
         ("DATABASE_URL", "postgres://spades:hunter2@localhost:port/spades"),
     ],
 )
-def test_a_bad_value_stops_start_up_with_its_name(tmp_path, name, value):
-    run = manage(tmp_path / "data", "links", **{name: value})
-    assert (run.returncode, run.stderr.startswith(f"{name}: "), len(run.stderr.splitlines())) == (
-        1,
-        True,
-        1,
-    )
+def test_a_bad_value_stops_start_up_with_its_name(data, name, value):
+    run = manage(data, "links", **{name: value})
+    assert run.returncode == 1
+    assert run.stderr.startswith(f"{name}: ")
+    assert len(run.stderr.splitlines()) == 1
     assert "hunter2" not in run.stderr
 
 
-def test_the_public_address_alone_makes_the_deploy_check_clean(tmp_path):
-    run = manage(
-        tmp_path / "data", "check", "--deploy", SCOREKEEPER_PUBLIC_URL="https://spades.example.org"
-    )
+def test_the_public_address_alone_makes_the_deploy_check_clean(data):
+    run = manage(data, "check", "--deploy", SCOREKEEPER_PUBLIC_URL=PUBLIC)
     assert run.stdout == "System check identified no issues (0 silenced).\n"
 
 
-def test_the_operator_can_make_a_group(tmp_path):
-    run = manage(
-        tmp_path / "data",
-        "links",
-        "family",
-        "--new",
-        SCOREKEEPER_PUBLIC_URL="https://spades.example.org/",
-    )
+def test_the_operator_can_make_a_group(data):
+    run = manage(data, "links", "family", "--new", SCOREKEEPER_PUBLIC_URL=f"{PUBLIC}/")
     assert "Owner   https://spades.example.org/join/" in run.stdout

@@ -3,15 +3,13 @@ from contextlib import closing
 
 from tests.support.remote import Remote
 from tests.support.server.stored import LIVE
-from tests.support.servers import Server
 
 
-def test_a_busy_writer_neither_delays_nor_fails_the_check(tmp_path):
-    with Server(tmp_path / "data") as server:
-        phone = Remote(server.port)
-        with closing(sqlite3.connect(server.data_dir / LIVE)) as writer:
-            for lock in ("IMMEDIATE", "EXCLUSIVE"):
-                # Held until the answer has come, so a check that waited for it could only fail.
-                writer.execute(f"BEGIN {lock}")
-                assert phone.request("/health").status == 200
-                writer.rollback()
+def test_a_busy_writer_neither_delays_nor_fails_the_check(server):
+    phone = Remote(server.port)
+    with closing(sqlite3.connect(server.data_dir / LIVE)) as writer:
+        for lock in ("IMMEDIATE", "EXCLUSIVE"):
+            # Held until the answer has come, so a check that waited for it could only fail.
+            writer.execute(f"BEGIN {lock}")
+            assert phone.request("/health").status == 200
+            writer.rollback()

@@ -24,7 +24,7 @@ def days_pass(data, days):
     script = f"""
 from datetime import UTC, datetime
 from unittest.mock import patch
-from games.services.backups import daily
+from games.management.backups import daily
 for day in {list(days)}:
     with patch("django.utils.timezone.now", lambda: datetime(2030, 1, day, tzinfo=UTC)):
         daily.back_up()
@@ -35,8 +35,8 @@ for day in {list(days)}:
     return [int(file.stem[-2:]) for file in dailies(data)]
 
 
-def test_serve_takes_one_backup_a_day_however_many_workers(tmp_path):
-    data = released_folder(tmp_path / "data")
+def test_serve_takes_one_backup_a_day_however_many_workers(data, tmp_path):
+    released_folder(data)
     with Server(data, SCOREKEEPER_WORKERS="4") as server:
         eventually(lambda: dailies(data))
         assert Remote(server.port).start().keys(3).look() == 200
@@ -45,35 +45,32 @@ def test_serve_takes_one_backup_a_day_however_many_workers(tmp_path):
     assert "ERROR" not in server.log.read_text()
 
 
-def test_a_failed_backup_is_logged_and_serving_goes_on(tmp_path):
-    manage(data := tmp_path / "data", "restore", RELEASED)
-    (data / "backups").write_text("In the way")
-    with Server(data) as server:
+def test_a_failed_backup_is_logged_and_serving_goes_on(restored):
+    (restored / "backups").write_text("In the way")
+    with Server(restored) as server:
         eventually(lambda: "back_up_daily failed" in server.log.read_text())
         assert Remote(server.port).start().keys(3, 3, 3, 3, 7).totals == [61, 60]
 
 
-def test_seven_are_kept_and_other_files_are_left(tmp_path):
-    manage(data := tmp_path / "data", "restore", RELEASED)
-    (data / "backups").mkdir()
-    mine = shutil.copy(RELEASED, data / "backups" / "before-upgrade-1.sqlite3")
-    assert (days_pass(data, range(1, 11)), mine.exists()) == ([4, 5, 6, 7, 8, 9, 10], True)
+def test_seven_are_kept_and_other_files_are_left(restored):
+    (restored / "backups").mkdir()
+    mine = shutil.copy(RELEASED, restored / "backups" / "before-upgrade-1.sqlite3")
+    assert (days_pass(restored, range(1, 11)), mine.exists()) == ([4, 5, 6, 7, 8, 9, 10], True)
 
 
-def test_the_last_copy_before_each_loss_outlives_the_rotation(tmp_path):
-    manage(data := tmp_path / "data", "restore", RELEASED)
-    days_pass(data, [1, 2])
-    sql(data / LIVE, "DELETE FROM games_change WHERE version > 1")
-    days_pass(data, [3, 4])
-    sql(data / LIVE, "DELETE FROM games_change")
-    assert days_pass(data, range(5, 15)) == [2, 4, 8, 9, 10, 11, 12, 13, 14]
+def test_the_last_copy_before_each_loss_outlives_the_rotation(restored):
+    days_pass(restored, [1, 2])
+    sql(restored / LIVE, "DELETE FROM games_change WHERE version > 1")
+    days_pass(restored, [3, 4])
+    sql(restored / LIVE, "DELETE FROM games_change")
+    assert days_pass(restored, range(5, 15)) == [2, 4, 8, 9, 10, 11, 12, 13, 14]
 
-    manage(data, "restore", dailies(data)[0])
-    assert days_pass(data, [15]) == [9, 10, 11, 12, 13, 14, 15]
+    manage(restored, "restore", dailies(restored)[0])
+    assert days_pass(restored, [15]) == [9, 10, 11, 12, 13, 14, 15]
 
 
-def test_the_days_backup_waits_for_the_first_game(tmp_path):
-    manage(data := tmp_path / "data", "links")
+def test_the_days_backup_waits_for_the_first_game(data):
+    manage(data, "links")
     assert days_pass(data, [1]) == []
     manage(data, "links", "family", "--new")
     assert days_pass(data, [1]) == [1]
@@ -85,7 +82,7 @@ def test_the_days_backup_waits_for_the_first_game(tmp_path):
 def leave_a_draft(parent, purpose):
     script = f"""
 import os, pathlib, signal
-from games.services.backups.drafts import draft_in
+from games.management.backups.drafts import draft_in
 with draft_in(pathlib.Path({str(parent)!r}), {purpose!r}) as draft:
     draft.write_text("Half")
     os.kill(os.getpid(), signal.SIGKILL)
@@ -96,19 +93,18 @@ with draft_in(pathlib.Path({str(parent)!r}), {purpose!r}) as draft:
     return left
 
 
-def test_serve_clears_what_was_killed_and_not_what_is_in_progress(tmp_path):
-    manage(data := tmp_path / "data", "restore", RELEASED)
-    (data / "backups").mkdir()
-    with drafts.draft_in(data, "restore") as going:
+def test_serve_clears_what_was_killed_and_not_what_is_in_progress(restored):
+    (restored / "backups").mkdir()
+    with drafts.draft_in(restored, "restore") as going:
         going.write_text("Half")
-        left = [leave_a_draft(data, "restore"), leave_a_draft(data / "backups", "backup")]
-        with Server(data, options=("--daily-backups", "0")):
-            eventually(lambda: not any(each.exists() for each in left))
+        left = [leave_a_draft(restored, "restore"), leave_a_draft(restored / "backups", "backup")]
+        with Server(restored, options=("--daily-backups", "0")):
+            eventually(lambda: not any(draft.exists() for draft in left))
         assert going.exists()
-    assert dailies(data) == []
+    assert dailies(restored) == []
 
 
-def test_a_backup_clears_its_own_folder_of_leftovers_and_nothing_else(tmp_path):
+def test_a_backup_clears_its_own_folder_of_leftovers_and_nothing_else(restored, tmp_path):
     def folder(name, file, idle):
         (made := tmp_path / name).mkdir()
         (made / file).touch()
@@ -116,7 +112,6 @@ def test_a_backup_clears_its_own_folder_of_leftovers_and_nothing_else(tmp_path):
             os.utime(path, (1000, 1000))
         return made
 
-    manage(data := tmp_path / "data", "restore", RELEASED)
     folders = [
         leave_a_draft(tmp_path, "backup"),
         # The first release took no lock.
@@ -124,8 +119,8 @@ def test_a_backup_clears_its_own_folder_of_leftovers_and_nothing_else(tmp_path):
         folder(".backup-underway", "backup", idle=False),
         folder(".backup-20240101", "thesis.txt", idle=True),
     ]
-    manage(data, "backup", tmp_path / "nightly")
-    assert [each.exists() for each in folders] == [False, False, True, True]
+    manage(restored, "backup", tmp_path / "nightly")
+    assert [made.exists() for made in folders] == [False, False, True, True]
 
 
 @pytest.mark.django_db(transaction=True)

@@ -1,34 +1,39 @@
 import random
-import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from threading import Event
+
+import pytest
 
 from tests.support.remote import Remote
 from tests.support.server.checks import assert_whole
+from tests.support.server.stored import LIVE, sql
 from tests.support.server.writers import until_answered, write
-from tests.support.servers import Server
-
-KILLS = 50
+from tests.support.servers import Server, eventually
 
 
-def test_sigkill_during_writes_loses_nothing_acknowledged_and_halves_no_hand(tmp_path):
-    chance, running = random.Random(7), [True]
-    with Server(tmp_path / "data") as server, ThreadPoolExecutor(2) as pool:
+@pytest.mark.parametrize("kills", [8, pytest.param(50, marks=pytest.mark.long)])
+def test_sigkill_during_writes_loses_nothing_acknowledged_and_halves_no_hand(data, kills):
+    chance, stop, acknowledged = random.Random(7), Event(), []
+    with Server(data) as server, ThreadPoolExecutor(2) as pool:
         first = Remote(server.port).start(target=100_000)
+        turns = iter(stop.is_set, True)
         writing = [
-            pool.submit(write, first.twin(), seed, iter(lambda: running[0], False), until_answered)
+            pool.submit(write, first.twin(), seed, turns, until_answered, acknowledged)
             for seed in range(2)
         ]
         try:
-            for _ in range(KILLS):
+            for _ in range(kills):
+                # However slow the machine, every kill falls among writes.
+                enough = len(acknowledged) + 2
+                eventually(lambda enough=enough: len(acknowledged) >= enough)
                 time.sleep(chance.uniform(0.05, 0.25))
                 server.kill()
                 server.start()
         finally:
-            running[0] = False
-        acknowledged = [request for each in writing for request in each.result()]
-        assert len(acknowledged) > KILLS
+            stop.set()
+            for writer in writing:
+                writer.result()
+        assert len(acknowledged) > kills
         assert sorted(assert_whole(server, first, acknowledged)) == sorted(acknowledged)
-    with closing(sqlite3.connect(server.data_dir / "scorekeeper.sqlite3")) as database:
-        assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    assert sql(server.data_dir / LIVE, "PRAGMA integrity_check") == [("ok",)]

@@ -38,8 +38,8 @@ def is_refused(run):
 @pytest.mark.parametrize(
     ("lose", "cause"), [(empty, "is empty"), (delete, "is missing"), (make_anew, "is empty")]
 )
-def test_serve_refuses_and_names_the_cause_and_the_ways_out(tmp_path, lose, cause):
-    manage(data := tmp_path / "data", "links", "family", "--new")
+def test_serve_refuses_and_names_the_cause_and_the_ways_out(data, tmp_path, lose, cause):
+    manage(data, "links", "family", "--new")
     lose(data / LIVE)
     for run in (manage(data, *SERVE), manage(data, *SERVE)):
         assert is_refused(run)
@@ -49,17 +49,16 @@ def test_serve_refuses_and_names_the_cause_and_the_ways_out(tmp_path, lose, caus
     assert manage(data, "links").returncode == 0
 
 
-def test_every_way_in_refuses_but_help_is_given(tmp_path):
-    manage(data := tmp_path / "data", "restore", RELEASED)
-    empty(data / LIVE)
+def test_every_way_in_refuses_but_help_is_given(restored, tmp_path):
+    empty(restored / LIVE)
     for command in (["links"], ["demo"], ["backup", tmp_path / "backup"], ["migrate"]):
-        assert is_refused(manage(data, *command)), command
+        assert is_refused(manage(restored, *command)), command
     wsgi = [sys.executable, "-c", "import scorekeeper.wsgi"]
     assert is_refused(
-        subprocess.run(wsgi, env=environment(data), cwd=ROOT, capture_output=True, text=True)
+        subprocess.run(wsgi, env=environment(restored), cwd=ROOT, capture_output=True, text=True)
     )
-    assert manage(data, "serve", "--help").returncode == 0
-    assert (data / LIVE).read_bytes() == b""
+    assert manage(restored, "serve", "--help").returncode == 0
+    assert (restored / LIVE).read_bytes() == b""
 
 
 def test_the_command_in_the_message_restores_the_newest_backup(tmp_path):
@@ -77,8 +76,8 @@ def test_the_command_in_the_message_restores_the_newest_backup(tmp_path):
 
 @pytest.mark.parametrize("lose", [empty, delete])
 @pytest.mark.parametrize("sign", ["address", "migration.lock", "backups/before-restore-1.sqlite3"])
-def test_a_folder_that_only_the_first_release_used(tmp_path, sign, lose):
-    data = released_folder(tmp_path / "data")
+def test_a_folder_that_only_the_first_release_used(data, sign, lose):
+    released_folder(data)
     (data / "backups").mkdir()
     shutil.copy(RELEASED, data / sign)
     os.utime(data / sign, (1000, 1000))
@@ -87,33 +86,32 @@ def test_a_folder_that_only_the_first_release_used(tmp_path, sign, lose):
 
 
 @pytest.mark.parametrize("lock", [None, "upgrade.lock", "migration.lock"])
-def test_a_first_start_that_was_killed_is_finished(tmp_path, lock):
-    manage(data := tmp_path / "data", "check")
+def test_a_first_start_that_was_killed_is_finished(data, lock):
+    manage(data, "check")
     for name in filter(None, [LIVE, lock]):
         (data / name).touch()
     assert manage(data, "links").returncode == 0
 
 
-def test_first_starts_at_once_all_serve(tmp_path):
-    servers = [Server(tmp_path / "data", SCOREKEEPER_WORKERS="1") for _ in range(3)]
+def test_first_starts_at_once_all_serve(data):
+    servers = [Server(data, SCOREKEEPER_WORKERS="1") for _ in range(3)]
     with ExitStack() as stack, ThreadPoolExecutor(3) as pool:
         list(pool.map(stack.enter_context, servers))
-        assert [Remote(each.port).start().look() for each in servers] == [200] * 3
+        assert [Remote(server.port).start().look() for server in servers] == [200] * 3
 
 
 @pytest.mark.parametrize("lose", [empty, delete])
-def test_a_running_server_is_unhealthy_until_it_is_restored(tmp_path, lose):
-    with Server(tmp_path / "data") as server:
-        phone = Remote(server.port).start().keys(3, 3, 3, 3)
-        server.manage("backup", tmp_path / "backup")
-        assert {phone.twin().look() for _ in range(20)} == {200}
-        lose(server.data_dir / LIVE)
-        assert {phone.twin().request("/health").status for _ in range(10)} == {503}
-        assert phone.send(phone.next_tap(7)) == 503
-        assert phone.request("/health").status == 503
+def test_a_running_server_is_unhealthy_until_it_is_restored(server, tmp_path, lose):
+    phone = Remote(server.port).start().keys(3, 3, 3, 3)
+    server.manage("backup", tmp_path / "backup")
+    assert {phone.twin().look() for _ in range(20)} == {200}
+    lose(server.data_dir / LIVE)
+    assert {phone.twin().request("/health").status for _ in range(10)} == {503}
+    assert phone.send(phone.next_tap(7)) == 503
+    assert phone.request("/health").status == 503
 
-        assert server.manage("restore", tmp_path / "backup").returncode == 0
-        assert phone.request("/health").status == 200
-        for value in (7, 3, 3, 3, 3, 7):
-            phone = phone.twin().keys(value)
-        assert phone.totals == [122, 120]
+    assert server.manage("restore", tmp_path / "backup").returncode == 0
+    assert phone.request("/health").status == 200
+    for value in (7, 3, 3, 3, 3, 7):
+        phone = phone.twin().keys(value)
+    assert phone.totals == [122, 120]

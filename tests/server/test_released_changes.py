@@ -10,13 +10,11 @@ Aces; and a series, `first` and `second`, with a scorer's link for each and two 
 
 import json
 import re
-import secrets
-import shutil
 
 import pytest
 
-from tests.server.test_released_data import FIXTURES, OWNER, documents
 from tests.support.remote import Remote
+from tests.support.server.stored import FIXTURES, OWNER, documents, released_folder
 from tests.support.servers import Server
 
 # Undo leaves these alone.
@@ -25,9 +23,8 @@ ABOUT = ("format", "id", "series", "date", "played_at", "note")
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    (data := tmp_path_factory.mktemp("released") / "data").mkdir()
-    shutil.copy(FIXTURES / "release-1-changes.sqlite3", data / "scorekeeper.sqlite3")
-    with Server(data) as running:
+    data = tmp_path_factory.mktemp("released") / "data"
+    with Server(released_folder(data, FIXTURES / "release-1-changes.sqlite3")) as running:
         yield running
 
 
@@ -44,11 +41,10 @@ def test_each_change_undoes_and_redoes(server, key, night):
     phone = at(server, key).keys()
 
     def after(kind):
-        fields = {"request": secrets.token_hex(12), "change": phone.plan[kind][0]["request"]}
-        assert phone.send(fields, kind) == 200
+        assert phone.send(phone.next_step(kind), kind) == 200
         phone.request("/g/1/export/", htmx=False)
         exported = map(json.loads, phone.body.splitlines())
-        [document] = [each for each in exported if each["date"] == night]
+        [document] = [match for match in exported if match["date"] == night]
         return {name: value for name, value in document.items() if name not in ABOUT}
 
     assert after("redo") == states[-1]
@@ -61,7 +57,7 @@ def test_the_match_that_could_not_be_opened_is_finished(server):
     assert at(server, "stuck").keys(5).totals == [71, 50]
 
 
-def test_a_team_known_by_name_keeps_its_games_when_a_player_is_named(server):
+def test_a_team_known_by_name_keeps_its_games_when_a_player_is_named(data, server):
     phone = at(server, "every")
     phone.request("/g/1/history/?first=2026-03-01&last=2026-03-01", htmx=False)
     key = re.search(rb'data-match="(\w+)"', phone.body)[1].decode()

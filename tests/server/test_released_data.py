@@ -2,21 +2,12 @@
 
 release-1 has one group. Match `in-play` has hand 1 (bids 3, 3, 3, 3; corrected to 8 and 5), hand 2
 (Bo's failed nil, a renege, an adjustment, a substitute) and two bids of hand 3, a third undone.
-The rest is the history of tests/history.py.
+The rest is the history of tests/support/history.py.
 """
 
-import json
-import shutil
-
 from tests.support.remote import Remote
-from tests.support.servers import ROOT, Server, manage
-
-FIXTURES = ROOT / "tests" / "fixtures"
-OWNER = "0123456789abcdef" * 2
-
-
-def documents(text):
-    return [json.loads(line) for line in text.splitlines()]
+from tests.support.server.stored import FIXTURES, OWNER, RELEASED, documents, released_folder
+from tests.support.servers import Server, manage
 
 
 def holds_the_released_export(data):
@@ -25,29 +16,23 @@ def holds_the_released_export(data):
     return all(ours.items() >= old.items() for ours, old in zip(now, released, strict=True))
 
 
-def test_the_database_opens_whole_and_its_game_goes_on(tmp_path):
-    (data := tmp_path / "data").mkdir()
-    shutil.copy(FIXTURES / "release-1.sqlite3", data / "scorekeeper.sqlite3")
-    with Server(data) as server:
+def test_the_database_opens_whole_and_its_game_goes_on(data):
+    with Server(released_folder(data)) as server:
         assert holds_the_released_export(data)
         assert "Cy,5,4,1" in server.manage("standings", 1).stdout
         phone = Remote(server.port, {"links": OWNER})
         phone.url = "/m/inplay/"
         assert phone.keys().totals == [62 + 61 - 30, -60 - 100 - 40 + 1 + 1]
-        assert (
-            phone.send({"request": "redo", "change": phone.plan["redo"][0]["request"]}, "redo")
-            == 200
-        )
+        assert phone.send(phone.next_step("redo"), "redo") == 200
         while phone.plan["undo"]:
-            request = phone.plan["undo"][0]["request"]
-            assert phone.send({"request": f"undo-{request}", "change": request}, "undo") == 200
+            assert phone.send(phone.next_step("undo"), "undo") == 200
         assert phone.totals == [0, 0]
         phone.request("/")
         assert b"Nana" in phone.body
 
 
 def test_the_backup_and_the_export_are_read_back(tmp_path):
-    manage(tmp_path / "restored", "restore", FIXTURES / "release-1.sqlite3")
+    manage(tmp_path / "restored", "restore", RELEASED)
     manage(tmp_path / "imported", "import_matches", "old", FIXTURES / "release-1.jsonl")
     assert holds_the_released_export(tmp_path / "restored")
     assert holds_the_released_export(tmp_path / "imported")

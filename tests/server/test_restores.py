@@ -5,7 +5,7 @@ import shutil
 
 from tests.support.server import restores
 from tests.support.server.stored import LIVE, OWNER, RELEASED, column, damage, released_folder, sql
-from tests.support.servers import Server, manage
+from tests.support.servers import manage
 
 NEW = "f" * 32
 
@@ -18,18 +18,16 @@ def replace_owners_link(data):
     sql(data / LIVE, "UPDATE games_link SET token = ? WHERE token = ?", NEW, OWNER)
 
 
-def test_no_acknowledged_tap_is_dropped(tmp_path):
-    with Server(tmp_path / "data") as server:
-        restores.assert_no_acknowledged_tap_is_dropped(server, tmp_path)
+def test_no_acknowledged_tap_is_dropped(server, tmp_path):
+    restores.assert_no_acknowledged_tap_is_dropped(server, tmp_path)
 
 
-def test_replaced_links_stay_dead(tmp_path):
-    with Server(tmp_path / "data") as server:
-        restores.assert_replaced_links_stay_dead(server, tmp_path)
+def test_replaced_links_stay_dead(server, tmp_path):
+    restores.assert_replaced_links_stay_dead(server, tmp_path)
 
 
-def test_links_are_read_from_a_database_that_is_not_upgraded_yet(tmp_path):
-    data = released_folder(tmp_path / "data")
+def test_links_are_read_from_a_database_that_is_not_upgraded_yet(data, tmp_path):
+    released_folder(data)
     assert "No link has been replaced" in manage(data, "restore", RELEASED).stdout
     shutil.copy(RELEASED, data / LIVE)
     replace_owners_link(data)
@@ -37,16 +35,16 @@ def test_links_are_read_from_a_database_that_is_not_upgraded_yet(tmp_path):
     assert tokens(data / LIVE) == tokens(shutil.copy(RELEASED, tmp_path)) - {OWNER} | {NEW}
 
 
-def test_another_group_with_the_same_id_lends_no_link(tmp_path):
-    manage(data := tmp_path / "data", "links", "strangers", "--new")
+def test_another_group_with_the_same_id_lends_no_link(data, tmp_path):
+    manage(data, "links", "strangers", "--new")
     assert column(data / LIVE, "SELECT id FROM games_group") == [1]
     said = manage(data, "restore", RELEASED).stdout
     assert ("were not in what was here" in said, "stay dead" in said) == (True, False)
     assert tokens(data / LIVE) == tokens(shutil.copy(RELEASED, tmp_path))
 
 
-def test_another_match_with_the_same_id_lends_no_link(tmp_path):
-    data = released_folder(tmp_path / "data")
+def test_another_match_with_the_same_id_lends_no_link(data, tmp_path):
+    released_folder(data)
     sql(data / LIVE, "DELETE FROM games_link WHERE match_id IS NOT NULL")
     share = "INSERT INTO games_link (group_id, match_id, role, token) VALUES (1, 1, 2, ?)"
     sql(data / LIVE, share, "a" * 32)
@@ -66,15 +64,15 @@ def test_moving_back_onto_stale_data_keeps_the_later_links(tmp_path):
     assert tokens(home / LIVE) & {OWNER, NEW} == {NEW}
 
 
-def test_the_owners_link_is_read_past_damaged_matches(tmp_path):
-    replace_owners_link(data := released_folder(tmp_path / "data"))
+def test_the_owners_link_is_read_past_damaged_matches(data):
+    replace_owners_link(released_folder(data))
     damage(data)
     assert "stay dead" in manage(data, "restore", RELEASED).stdout
     assert tokens(data / LIVE) & {OWNER, NEW} == {NEW}
 
 
-def test_links_that_cannot_be_read_are_said_to_be_live_again(tmp_path):
-    replace_owners_link(data := released_folder(tmp_path / "data"))
+def test_links_that_cannot_be_read_are_said_to_be_live_again(data):
+    replace_owners_link(released_folder(data))
     os.truncate(data / LIVE, 10_000)
     said = manage(data, "restore", RELEASED).stdout
     assert ("could not be read" in said, "live again" in said) == (True, True)

@@ -1,13 +1,10 @@
 from tests.support.server.mixed_writes import assert_mixed_writes_all_answer
 from tests.support.server.writers import assert_every_write_lands_once
-from tests.support.servers import Server
 
 
-def test_four_phones_write_to_one_match_at_once(tmp_path):
-    with Server(tmp_path / "data") as server:
-        assert_every_write_lands_once([server])
+def test_four_phones_write_to_one_match_at_once(server):
+    assert_every_write_lands_once([server])
 
 
-def test_six_phones_mixing_writes_meet_no_error(tmp_path):
-    with Server(tmp_path / "data") as server:
-        assert_mixed_writes_all_answer(server)
+def test_six_phones_mixing_writes_meet_no_error(server):
+    assert_mixed_writes_all_answer(server)

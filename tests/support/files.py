@@ -6,16 +6,26 @@ from games.core.replay import replay
 from games.services.transfer import exports, imports
 from games.services.transfer.options import ImportOptions
 from games.services.transfer.reading import read
+from games.services.transfer.sheets.spreadsheet import Known
+
+
+def as_bytes(data):
+    return data.encode() if isinstance(data, str) else data
+
+
+def reading_of(data, known=Known(), **options):
+    return read(as_bytes(data), ImportOptions(**options), known)
 
 
 def outcomes(data, **options):
     """Each match read: its date, sides, totals and winner."""
-    reading = read(data.encode() if isinstance(data, str) else data, ImportOptions(**options))
+    reading = reading_of(data, **options)
     assert (reading.refusal, reading.problems) == ("", [])
-    sheets = [(each, replay(each.to_game())) for each in reading.documents]
-    return [
-        (str(each.date), each.wording.sides, sheet.totals, sheet.winner) for each, sheet in sheets
-    ]
+    found = []
+    for match in reading.documents:
+        sheet = replay(match.to_game())
+        found.append((str(match.date), match.wording.sides, sheet.totals, sheet.winner))
+    return found
 
 
 def workbook(**sheets):
@@ -30,7 +40,7 @@ def workbook(**sheets):
 
 
 def previewed(group, data, **options):
-    source = imports.draft(group, "scores", data.encode() if isinstance(data, str) else data)
+    source = imports.draft(group, "scores", as_bytes(data))
     imports.preview(source, ImportOptions(**options))
     return source
 

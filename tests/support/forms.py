@@ -20,7 +20,7 @@ def soup_of(response):
 
 def errors_in(response):
     """The first page also holds remarks for other tables, which its stylesheet hides."""
-    return " ".join(each.text for each in soup_of(response).select(".error, .errorlist:not(.at)"))
+    return " ".join(said.text for said in soup_of(response).select(".error, .errorlist:not(.at)"))
 
 
 def form_on(client, url, button, /, **typed):

@@ -8,8 +8,8 @@ from games.core.document.schema import Document
 from games.core.replay import replay
 from games.core.rules import PRESETS
 from games.core.table import TABLES
-
-NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")
+from games.core.text.rulecard import rule_card
+from tests.support.seats import NAMES
 
 
 def document(*hands, table="2x2", starts=(), **fields):
@@ -39,6 +39,10 @@ def sheet(*hands, **fields):
     return replay(game(*hands, **fields))
 
 
+def card_text(setup, words):
+    return " ".join(line for section in rule_card(setup, words) for line in section.sentences)
+
+
 HOUSE_RULES = {
     "target": [None, 100, 200, 500],
     "floor": [None, -100],
@@ -60,6 +64,13 @@ HOUSE_RULES = {
     "first_hand_bids_itself": [False, True],
     "first_hand_minimum": [0, 2],
     "renege": ["three_tricks", "set"],
+    "bag_penalty": [0, 30, 100],
+    "blind_bid_penalty": [None, 10, 20],
+    "blind_deficit": [0, 50, 100],
+    "player_minimum": [0, 2],
+    "table_minimum": [0, 11],
+    "ten_bid_penalty": [None, 100, 200],
+    "tricks_per_hand": [None, 7, 11],
 }
 rule_sets = st.fixed_dictionaries(
     {"preset": st.sampled_from(list(PRESETS))},
@@ -73,18 +84,17 @@ def documents(draw, most_hands=6, tables=tuple(TABLES)):
     code, chosen = draw(st.sampled_from(tables)), draw(rule_sets)
     table = TABLES[code]
     rules = Document.read(json.dumps(document(**chosen))).rules
-    calls = [*range(1, 7), table.tricks, 0, *["blind nil"] * bool(rules.blind_nil)]
+    in_hand = rules.tricks_per_hand or table.tricks
+    calls = [*range(1, 7), in_hand, 0, *(["blind nil"] if rules.blind_nil else [])]
     hands = []
     for number in range(draw(st.integers(0, most_hands))):
-        takers = draw(
-            st.lists(st.integers(0, table.seats - 1), min_size=table.tricks, max_size=table.tricks)
-        )
+        takers = draw(st.lists(st.integers(0, table.seats - 1), min_size=in_hand, max_size=in_hand))
         hand = {"bids": [], "tricks": []}
         for side in range(table.sides):
             bids = [draw(st.sampled_from(calls)) for _ in range(table.side_size)]
             tricks = [takers.count(seat) for seat in table.seats_of(side)]
             if 0 not in bids and "blind nil" not in bids:
-                blind = ["blind 6"] * bool(rules.blind_bid_minimum)
+                blind = ["blind 6"] if rules.blind_bid_minimum else []
                 bids = draw(st.sampled_from([bids, bids, bids[0], *blind]))
                 tricks = draw(st.sampled_from([sum(tricks), tricks]))
             hand["bids"].append(bids)

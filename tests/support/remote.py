@@ -14,10 +14,8 @@ class Remote:
     """`page` and `plan` are of the last table screen that it was sent."""
 
     def __init__(self, port, cookies=None):
-        self.port, self.connection = (
-            port,
-            http.client.HTTPConnection("127.0.0.1", port, timeout=120),
-        )
+        self.port = port
+        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
         self.cookies = {"csrftoken": "x" * 32} | (cookies or {})
         self.url, self.page, self.body, self._used = "", "", b"", 0
 
@@ -48,7 +46,7 @@ class Remote:
         if response.headers["Content-Encoding"] == "gzip":
             self.body = gzip.decompress(self.body)
         for header in response.headers.get_all("Set-Cookie", []):
-            self.cookies |= {name: each.value for name, each in SimpleCookie(header).items()}
+            self.cookies |= {name: sent.value for name, sent in SimpleCookie(header).items()}
         if b'id="plan"' in self.body:
             self.page = self.body.decode()
         return response
@@ -58,9 +56,8 @@ class Remote:
         return json.loads(re.search(r'application/json">(.*?)</script>', self.page)[1])
 
     def start(self, **fields):
-        self.url = self.request(
-            "/start/", {"dealer": 3, "rules": "classic"} | fields, htmx=False
-        ).headers["Location"]
+        usual = {"dealer": 3, "rules": "classic"}
+        self.url = self.request("/start/", usual | fields, htmx=False).headers["Location"]
         return self
 
     def look(self):
@@ -77,6 +74,10 @@ class Remote:
 
     def send(self, fields, kind="tap"):
         return self.request(f"{self.url}{kind}/", fields).status
+
+    def next_step(self, kind):
+        """The undo or the redo that the last answer offered."""
+        return {"request": secrets.token_hex(12), "change": self.plan[kind][0]["request"]}
 
     def keys(self, *values):
         self.look()

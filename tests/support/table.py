@@ -2,7 +2,9 @@
 
 import re
 import secrets
+from contextlib import contextmanager
 
+from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
@@ -15,11 +17,18 @@ from games.services.play import hands, matches
 from games.services.store import write as changes
 from games.services.store.scoring import scorecard
 from games.services.store.write import Author
-from tests.support.games import NAMES
+from tests.support.seats import NAMES
 
 
 def someone(seen=None):
     return Author(secrets.token_hex(8), "phone", seen)
+
+
+@contextmanager
+def taken_back():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
 
 
 def holder(*links):
@@ -62,6 +71,11 @@ class Table:
     def url(self, name="table", *args):
         return reverse(name, args=[self.match.key, *args])
 
+    def do(self, service, *args, **options):
+        """Any change to the match, from a phone of its own."""
+        service(self.match, someone(), *args, **options)
+        return self
+
     def tap(self, deal, slot, value, replaces="", author=None):
         tap = hands.Tap(deal, Slot.parse(slot), str(value), replaces)
         return hands.tap(self.match, author or someone(), tap)
@@ -73,13 +87,12 @@ class Table:
         return self
 
     def correct(self, position, slot, *answers):
-        card = self.card
-        deal = card.game.deal(position)
+        deal = self.card.game.deal(position)
         answers = [str(answer) for answer in answers]
-        hands.save_correction(self.match, someone(), deal.name, Slot.parse(slot), answers)
+        self.do(hands.save_correction, deal.name, Slot.parse(slot), answers)
 
     def undo(self):
-        changes.undo(self.match, someone(), changes.stacks(self.card.match).undo[0].request)
+        self.do(changes.undo, changes.stacks(self.card.match).undo[0].request)
 
     def redo(self):
-        changes.redo(self.match, someone(), changes.stacks(self.card.match).redo[0].request)
+        self.do(changes.redo, changes.stacks(self.card.match).redo[0].request)

@@ -3,8 +3,7 @@
 import logging
 
 import pytest
-from django.db import transaction
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import reverse
 
 from games.core.rules import Rules
 from games.models import Group, Link, Match, Role
@@ -13,120 +12,22 @@ from games.services.play import matches
 from games.services.transfer import imports
 from games.services.transfer.options import ImportOptions
 from scorekeeper.logs import Formatter
+from tests.support.addresses import AT_THE_MATCH, NO, OUTSIDERS, ROWS, addresses
 from tests.support.forms import form_on
-from tests.support.table import Table, holder, text_of
-
-GROUP_OWNER = {"owner"}
-GROUP_SCORERS = {"owner", "scorer"}
-MEMBERS = GROUP_SCORERS | {"watcher"}
-SCORERS = GROUP_SCORERS | {"scoring guest"}
-AT_THE_MATCH = MEMBERS | {"scoring guest", "watching guest"}
-OUTSIDERS = {"replaced", "other group", "other match", "stranger"}
-ANYONE = AT_THE_MATCH | OUTSIDERS
-NO = None
-
-# Address name: who may GET it, and who may POST to it. NO means that the method is not allowed.
-ROWS = {
-    "home": (ANYONE, NO),
-    "start": (NO, ANYONE),
-    "new_group": (ANYONE, NO),
-    "groups": (ANYONE, NO),
-    "join": (ANYONE, NO),
-    "paste": (ANYONE, ANYONE),
-    "manifest": (ANYONE, NO),
-    "service_worker": (ANYONE, NO),
-    "table": (AT_THE_MATCH, NO),
-    "screen": (AT_THE_MATCH, NO),
-    "hand": (AT_THE_MATCH, NO),
-    "corrections": (AT_THE_MATCH, NO),
-    "menu": (AT_THE_MATCH, NO),
-    "rule_card": (AT_THE_MATCH, NO),
-    "share_match": (AT_THE_MATCH, NO),
-    "tap": (NO, SCORERS),
-    "undo": (NO, SCORERS),
-    "redo": (NO, SCORERS),
-    "strike": (NO, SCORERS),
-    "remove_hand": (NO, SCORERS),
-    "insert_hand": (SCORERS, SCORERS),
-    "confirm_names": (GROUP_SCORERS, GROUP_SCORERS),
-    "outlook": (NO, SCORERS),
-    "resume": (NO, SCORERS),
-    "rematch": (NO, SCORERS),
-    "correction": (SCORERS, SCORERS),
-    "renege": (SCORERS, SCORERS),
-    "adjust": (SCORERS, SCORERS),
-    "misdeal": (SCORERS, SCORERS),
-    "dealer": (SCORERS, SCORERS),
-    "names": (SCORERS, SCORERS),
-    "substitute": (SCORERS, SCORERS),
-    "chairs": (SCORERS, SCORERS),
-    "paper": (SCORERS, SCORERS),
-    "change_rules": (SCORERS, SCORERS),
-    "end": (SCORERS, SCORERS),
-    "play_on": (SCORERS, SCORERS),
-    "report": (AT_THE_MATCH, SCORERS),
-    "correct_result": (SCORERS, SCORERS),
-    "next_game": (GROUP_SCORERS, GROUP_SCORERS),
-    "delete_match": (NO, GROUP_SCORERS),
-    "restore_match": (NO, GROUP_SCORERS),
-    "history": (MEMBERS, NO),
-    "deleted": (GROUP_SCORERS, NO),
-    "add_result": (GROUP_SCORERS, GROUP_SCORERS),
-    "leaderboard": (MEMBERS, NO),
-    "partners": (MEMBERS, NO),
-    "versus": (MEMBERS, NO),
-    "records": (MEMBERS, NO),
-    "players": (MEMBERS, NO),
-    "player": (MEMBERS, NO),
-    "edit_player": (GROUP_SCORERS, GROUP_SCORERS),
-    "team": (MEMBERS, GROUP_SCORERS),
-    "transfer": (MEMBERS, GROUP_SCORERS),
-    "export": (MEMBERS, NO),
-    "import": (GROUP_SCORERS, GROUP_SCORERS),
-    "import_step": (NO, GROUP_SCORERS),
-    "cancel_import": (NO, GROUP_SCORERS),
-    "undo_import": (NO, GROUP_SCORERS),
-    "restore_import": (NO, GROUP_SCORERS),
-    "unmerge_player": (NO, GROUP_SCORERS),
-    "unmerge_team": (NO, GROUP_SCORERS),
-    "import_template": (ANYONE, NO),
-    "begin_import": (NO, ANYONE),
-    "answer_prompt": (NO, GROUP_OWNER),
-    "group_home": (MEMBERS, NO),
-    "group_start": (NO, GROUP_SCORERS),
-    "group": (MEMBERS, GROUP_OWNER),
-    "share_group": (MEMBERS, NO),
-    "new_rule_set": (GROUP_SCORERS, GROUP_SCORERS),
-    "rule_set": (GROUP_SCORERS, GROUP_SCORERS),
-    "links": (GROUP_OWNER, NO),
-    "replace_link": (GROUP_OWNER, GROUP_OWNER),
-    "replace_links": (GROUP_OWNER, GROUP_OWNER),
-    "delete_group": (GROUP_OWNER, GROUP_OWNER),
-}
-
-
-def addresses(resolver=None, needs=()):
-    for pattern in (resolver or get_resolver()).url_patterns:
-        wanted = (*needs, *pattern.pattern.converters)
-        if isinstance(pattern, URLResolver):
-            yield from addresses(pattern, wanted)
-        else:
-            yield pattern.name, wanted
+from tests.support.table import Table, holder, taken_back, text_of
 
 
 def children(group, table):
     """A row of the group's for each address that names one."""
     source = imports.draft(group, "Secret.csv", b"Date,A,B,A,B\n2024-01-01,Secret,Bo,5,3")
     imports.preview(source, ImportOptions())
+    player = group.players.get(name="Secret")
     return {
         **dict.fromkeys(("import", "import_step"), source.pk),
         **dict.fromkeys(("cancel_import", "undo_import", "restore_import"), source.pk),
-        "unmerge_player": group.players.get(name="Secret").pk,
-        "unmerge_team": table.card.people.teams[0],
+        **dict.fromkeys(("player", "edit_player", "unmerge_player"), player.pk),
+        **dict.fromkeys(("team", "unmerge_team"), table.card.people.teams[0]),
         "rule_set": rulesets.save(group, "Ours", Rules()).pk,
-        "player": group.players.get(name="Secret").pk,
-        "edit_player": group.players.get(name="Secret").pk,
-        "team": table.card.people.teams[0],
         "replace_link": groups.link_for(group, Role.WATCHER).pk,
     }
 
@@ -171,7 +72,7 @@ def test_who_may_do_what(cast, name, needs):
     stored = list(Match.objects.values())
     for method, allowed in zip(("get", "post"), ROWS[name], strict=True):
         for visitor, held in links.items():
-            with transaction.atomic():
+            with taken_back():
                 response = getattr(holder(*held), method)(url)
                 status, case = response.status_code, (method, visitor)
                 if allowed is NO:
@@ -185,7 +86,6 @@ def test_who_may_do_what(cast, name, needs):
                 if visitor in OUTSIDERS:
                     assert b"Secret" not in response.getvalue(), case
                 assert response["X-Robots-Tag"].startswith("noindex")
-                transaction.set_rollback(True)
 
 
 def test_one_groups_rows_cannot_be_reached_through_another(cast):
@@ -212,9 +112,8 @@ def test_a_match_guest_sees_nothing_else_of_the_group(cast, group):
         table.url("share_match") + "?of=group",
     ):
         page = guest.get(url).text
-        assert not any(
-            each in page for each in ("Flo", "Hidden club", "Ours", links["watcher"][0].token)
-        )
+        for secret in ("Flo", "Hidden club", "Ours", links["watcher"][0].token):
+            assert secret not in page
 
 
 def test_a_match_link_covers_rematches_but_not_earlier_games(group):

@@ -99,4 +99,4 @@ def test_a_nul_character_is_no_server_error(table, group, owner):
         owner.get(f"/g/{group.pk}/history/", {"before": "\0", "rules": "\0"}),
         owner.get(table.url("next_game"), {"here": "\0"}),
     ]
-    assert [each.status_code for each in asked] == [409, 302, 422, 200, 200]
+    assert [answer.status_code for answer in asked] == [409, 302, 422, 200, 200]

@@ -4,6 +4,8 @@ A new address fails here until it has a row in ACTIONS.
 """
 
 from collections.abc import Callable
+from copy import deepcopy
+from functools import partial
 from typing import NamedTuple
 
 import pytest
@@ -17,31 +19,30 @@ from games.models import Attempts, Change, Receipt, Role
 from games.services.groups import groups, merges, rulesets
 from games.services.play import hands, matches, seating
 from games.services.transfer import imports
+from tests.support.addresses import WRITING
 from tests.support.files import imported, previewed
 from tests.support.forms import errors_in, form_in, form_on
 from tests.support.history import scores, store
-from tests.support.table import Table, holder, someone, text_of
-from tests.web.test_access import ROWS
+from tests.support.seats import HAND
+from tests.support.table import Table, holder, taken_back, text_of
 
 SHEET = "Date,Home,Away,Home,Away\n2024-03-04,Gus & Hal,Ivy & Jo,500,300\n"
-HAND = (3, 3, 3, 3, 7)
 
 
 class Scene:
     """A group with one of everything that a form can be about."""
 
     def __init__(self, group):
-        self.group = group
+        self.group, self.owners_link = group, groups.link_for(group, Role.OWNER)
         self.won = Table(group, target=60).keys(*HAND)
         self.ended = Table(group).keys(*HAND)
-        matches.end(self.ended.match, someone(), "ended")
+        self.ended.do(matches.end, "ended")
         self.gone = Table(group)
-        matches.set_details(self.gone.match, someone(), "Deleted", deleted=True)
-        self.paper = store(
-            group, "2024-01-01", [{"name": "Aces"}, {"name": "Kings"}], result=scores(5, 3)
-        )
-        store(group, "2024-01-02", [{"name": "Acez"}, {"name": "Kingz"}], result=scores(5, 3))
-        store(group, "2024-01-03", (["Anne", "Ed"], ["Flo", "Fay"]), result=scores(5, 3))
+        self.gone.do(matches.set_details, "Deleted", deleted=True)
+        on_paper = partial(store, group, result=scores(5, 3))
+        self.paper = on_paper("2024-01-01", [{"name": "Aces"}, {"name": "Kings"}])
+        on_paper("2024-01-02", [{"name": "Acez"}, {"name": "Kingz"}])
+        on_paper("2024-01-03", (["Anne", "Ed"], ["Flo", "Fay"]))
         merges.merge_players(self.player("Ed"), self.player("Cy"))
         merges.merge_teams(self.team("Kingz"), self.team("Kings"))
         self.saved = rulesets.save(group, "Ours", Rules(nil=50))
@@ -49,8 +50,8 @@ class Scene:
         imports.undo(undone := imported(group, SHEET.replace("500", "510")))
         self.undone, self.draft = undone, previewed(group, SHEET.replace("500", "520"))
         self.table = Table(group, names=["Kit", "Lu", "Mo", ""]).keys(*HAND, 3, 3)
-        seating.name_seats(self.table.match, someone(), {3: "Zed"}, as_labels=True)
-        hands.renege(self.table.match, someone(), "1.0", 0)
+        self.table.do(seating.name_seats, {3: "Zed"}, as_labels=True)
+        self.table.do(hands.renege, "1.0", 0)
         self.table.keys(3).undo()
 
     def player(self, name):
@@ -94,8 +95,17 @@ def at(table, name="table", *args, query=""):
     return lambda scene: getattr(scene, table).url(name, *args) + query
 
 
-def in_group(name, row=None):
-    return lambda scene: scene.url(name, *([row(scene)] if row else []))
+def in_group(name, *rows):
+    """`rows` are attributes of the scene."""
+    return lambda scene: scene.url(name, *(getattr(scene, row) for row in rows))
+
+
+def of_player(page, name):
+    return lambda scene: scene.url(page, scene.player(name))
+
+
+def of_team(name):
+    return lambda scene: scene.url("team", scene.team(name))
 
 
 def paper(name):
@@ -149,52 +159,34 @@ ACTIONS = {
     "group_start": Action(in_group("group_home"), "Start", SEATS, {"target": 300}),
     "add_result": Action(in_group("add_result"), "Add", RESULT, {"note": "Porch"}),
     "edit_player": Action(
-        in_group("edit_player", lambda scene: scene.player("Ann")),
-        "Save",
-        {"name": "Annie"},
-        {"name": "Anna"},
+        of_player("edit_player", "Ann"), "Save", {"name": "Annie"}, {"name": "Anna"}
     ),
-    "edit_player: merge": Action(
-        in_group("edit_player", lambda scene: scene.player("Anne")), "Merge"
-    ),
-    "unmerge_player": Action(
-        in_group("player", lambda scene: scene.player("Cy")), "Undo the merge"
-    ),
-    "team": Action(
-        in_group("team", lambda scene: scene.team("Aces")),
-        "Name",
-        {"name": "Jacks"},
-        {"name": "Tens"},
-    ),
-    "team: merge": Action(in_group("team", lambda scene: scene.team("Acez")), "Merge"),
-    "unmerge_team": Action(in_group("team", lambda scene: scene.team("Kings")), "Undo the merge"),
+    "edit_player: merge": Action(of_player("edit_player", "Anne"), "Merge"),
+    "unmerge_player": Action(of_player("player", "Cy"), "Undo the merge"),
+    "team": Action(of_team("Aces"), "Name", {"name": "Jacks"}, {"name": "Tens"}),
+    "team: merge": Action(of_team("Acez"), "Merge"),
+    "unmerge_team": Action(of_team("Kings"), "Undo the merge"),
     "transfer": Action(
         in_group("transfer"),
         "Preview",
         {"file": SimpleUploadedFile("a.csv", SHEET.encode())},
         is_personal=True,
     ),
-    "import": Action(in_group("import", lambda scene: scene.draft), "Import"),
+    "import": Action(in_group("import", "draft"), "Import"),
     "import_step": Action(Scene.writing, "Continue"),
-    "cancel_import": Action(in_group("import", lambda scene: scene.draft), "Cancel"),
-    "undo_import": Action(in_group("import", lambda scene: scene.done), "Undo the import"),
-    "restore_import": Action(in_group("import", lambda scene: scene.undone), "Restore"),
+    "cancel_import": Action(in_group("import", "draft"), "Cancel"),
+    "undo_import": Action(in_group("import", "done"), "Undo the import"),
+    "restore_import": Action(in_group("import", "undone"), "Restore"),
     "group": Action(in_group("group"), "Save", {"name": "Fridays"}, {"name": "Mondays"}),
     "new_rule_set": Action(
         in_group("new_rule_set"), "Save", {"rule_name": "New"}, {"rule_nil": 75}
     ),
-    "rule_set": Action(
-        in_group("rule_set", lambda scene: scene.saved), "Save", {"rule_nil": 60}, {"rule_nil": 75}
-    ),
-    "rule_set: delete": Action(in_group("rule_set", lambda scene: scene.saved), "Delete"),
-    "replace_link": Action(
-        in_group("replace_link", lambda scene: groups.link_for(scene.group, Role.OWNER)), "Replace"
-    ),
+    "rule_set": Action(in_group("rule_set", "saved"), "Save", {"rule_nil": 60}, {"rule_nil": 75}),
+    "rule_set: delete": Action(in_group("rule_set", "saved"), "Delete"),
+    "replace_link": Action(in_group("replace_link", "owners_link"), "Replace"),
     "replace_links": Action(in_group("replace_links"), "Replace"),
     "delete_group": Action(in_group("delete_group"), "Delete", {"confirm": "delete"}),
 }
-# It writes nothing but the phone's own cookie.
-NOT_WRITING = {"paste"}
 # These take the other phone's link away, which is their purpose.
 SHUT_OUT = {"replace_link", "replace_links", "delete_group"}
 BOOKKEEPING = {"stamp", "version", "changed_at", "edited_at"}
@@ -214,15 +206,22 @@ def stored():
     return tables | {"undo": list(to_undo.values_list("label", "undo_state"))}
 
 
+@pytest.fixture(scope="module")
+def scene(django_db_setup, django_db_blocker):
+    """Built once. Each test's own transaction lies inside this one, and is taken back first."""
+    with django_db_blocker.unblock(), taken_back():
+        yield Scene(groups.create())
+
+
 @pytest.fixture
-def open_form(group):
+def open_form(scene, db):
     """Opens that action's form on a new phone."""
-    scene, pages = Scene(group), {}
+    scene, pages = deepcopy(scene), {}
     into = {"edit_player: merge": scene.player("Ann"), "team: merge": scene.team("Aces")}
 
     def on_a_new_phone(name, /, **instead):
         action = ACTIONS[name]
-        phone = Client() if action.is_stranger else holder(groups.link_for(group, Role.OWNER))
+        phone = Client() if action.is_stranger else holder(groups.link_for(scene.group, Role.OWNER))
         page = pages.get(name) or pages.setdefault(name, action.page(scene))
         form = action.form(phone, page, **instead)
         assert resolve(form.action).url_name == name.partition(":")[0]
@@ -232,8 +231,7 @@ def open_form(group):
 
 
 def test_every_writing_address_has_a_row():
-    writing = {name for name, (_, may_post) in ROWS.items() if may_post} - NOT_WRITING
-    assert {name.partition(":")[0] for name in ACTIONS} == writing
+    assert {name.partition(":")[0] for name in ACTIONS} == WRITING
 
 
 @pytest.mark.parametrize("is_lost", [False, True])

@@ -30,14 +30,14 @@ from games.services.store import scoring, summaries
 from games.services.store import write as changes
 from games.services.store.scoring import scorecard
 from games.web.table.views import screen as table_views
+from tests.support import addresses
 from tests.support.files import exported, imported
-from tests.support.table import Table, holder, someone
+from tests.support.table import Table, holder, someone, taken_back
 from tests.support.wandering import page_for, some_form
-from tests.web.test_access import ROWS, addresses
 
-NEEDS = dict(addresses())
-# The other two are for a phone that is in no group yet.
-WRITING = sorted({name for name, (_, may) in ROWS.items() if may} - {"paste", "begin_import"})
+NEEDS = dict(addresses.addresses())
+# That one is for a phone that is in no group yet.
+WRITING = sorted(addresses.WRITING - {"begin_import"})
 # These are on offer only now and then, so they are tried first more often.
 OFTEN = ["undo", "redo", "resume", "import", "unmerge_player", "unmerge_team"] * 3
 SHEET = "Date,Home,Away,Home,Away\n2024-03-01,Aces,Kings,500,300\n2024-03-02,Acez,Anne & Ed,5,3\n"
@@ -45,13 +45,6 @@ MOST_QUESTIONS = 14
 PAGES_WATCHED = 3
 saved = Counter()
 phones, seeds = st.integers(0, 1), st.integers(0, 2**32)
-
-
-@contextmanager
-def taken_back():
-    with transaction.atomic():
-        yield
-        transaction.set_rollback(True)
 
 
 def entered(match):
@@ -255,11 +248,6 @@ def test_two_phones_do_anything_in_any_order(db, monkeypatch):
     games = int(os.environ.get("WANDER", 4))
     chosen = settings(max_examples=games, stateful_step_count=30, phases=[Phase.generate])
     run_state_machine_as_test(TwoPhones, settings=chosen)
-    print(
-        saved.total(),
-        "saved:",
-        dict(saved),
-        "never:",
-        [name for name in WRITING if not saved[name]],
-    )
+    never = [name for name in WRITING if not saved[name]]
+    print(f"{saved.total()} saved: {dict(saved)} never: {never}")
     assert saved["tap"]

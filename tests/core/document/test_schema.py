@@ -76,9 +76,7 @@ def test_null_turns_any_rule_off():
     rules = read(
         document(board=None, target=None, blind_deficit=None, boston_wins=None)
     ).setup.rules
-    assert (rules.board, rules.target, rules.blind_deficit, rules.boston_wins) == (
-        0,
-        None,
-        0,
-        False,
-    )
+    assert rules.board == 0
+    assert rules.target is None
+    assert rules.blind_deficit == 0
+    assert rules.boston_wins is False

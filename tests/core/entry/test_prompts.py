@@ -55,7 +55,7 @@ def test_a_count_before_the_bids_is_refused():
 
 def corrected(hand, slot, *answers, **fields):
     played = game(hand, **fields)
-    return correct(played.setup, played.deals[0], Slot.parse(slot), [str(each) for each in answers])
+    return correct(played.setup, played.deals[0], Slot.parse(slot), list(map(str, answers)))
 
 
 def test_with_two_counts_the_other_follows():

@@ -14,7 +14,8 @@ from games.core.hands import BLIND_NIL, Bid
 from games.core.outlook.claims import outlook, say
 from games.core.replay import replay
 from games.core.text.wording import Wording
-from tests.support.games import NAMES, documents, game, read
+from tests.support.games import documents, game, read
+from tests.support.seats import NAMES
 
 
 def said(*values, **fields):
@@ -202,7 +203,7 @@ def ways_to_bid(setup, deal, who, claim, number):
     """Each regular deal in which the number is bid, with later sides bidding all that they can."""
     bidders = [who]
     if claim.kind == "team bid reaches":
-        bidders = [each for each in setup.partners(who.side) if each not in deal.bids]
+        bidders = [partner for partner in setup.partners(who.side) if partner not in deal.bids]
     for numbers in product(range(number + 1), repeat=len(bidders)):
         tried = replace(
             deal, bids={**deal.bids, **dict(zip(bidders, map(Bid, numbers), strict=True))}
@@ -249,12 +250,14 @@ def check_reaches(setup, deal, who, claim, endings):
     )
 
 
+def bag_penalties(score):
+    return [-line.points for line in score.lines if line.kind == "bag penalty"]
+
+
 def check_bag_costs(setup, deal, who, claim, endings):
     for _, sheet in every_ending(setup, with_other_bids(setup, deal)):
         if (score := scores(sheet, who.side)).new_bags == 1:
-            assert [-line.points for line in score.lines if line.kind == "bag penalty"] == list(
-                claim.numbers
-            )
+            assert bag_penalties(score) == list(claim.numbers)
 
 
 def check_set_is_out(setup, deal, who, claim, endings):
@@ -270,16 +273,13 @@ def check_may_go_blind(setup, deal, who, claim, endings):
     if rules.blind_bid_minimum:
         bids += [(setup.whole(who.side), Bid(n, "blind")) for n in range(1, setup.tricks + 1)]
     tried = (with_other_bids(setup, with_bid(deal, *bid), setup.tricks) for bid in bids)
-    assert any(is_regular(setup, each, who.side) for each in tried)
+    assert any(is_regular(setup, blind, who.side) for blind in tried)
 
 
 def check_count_costs(setup, deal, who, claim, endings):
     count, cost = claim.numbers
     for tricks, sheet in endings:
-        paid = [
-            -line.points for line in scores(sheet, who.side).lines if line.kind == "bag penalty"
-        ]
-        assert tricks[who] != count or paid == [cost]
+        assert tricks[who] != count or bag_penalties(scores(sheet, who.side)) == [cost]
 
 
 def check_too_few_is_out(setup, deal, who, claim, endings):

@@ -1,14 +1,11 @@
 import pytest
 
-from games.core.text.rulecard import rule_card
 from games.core.text.wording import Words
-from tests.support.games import game
+from tests.support.games import card_text, game
 
 
 def text(**fields):
-    return " ".join(
-        each for section in rule_card(game(**fields).setup, Words()) for each in section.sentences
-    )
+    return card_text(game(**fields).setup, Words())
 
 
 @pytest.mark.parametrize(

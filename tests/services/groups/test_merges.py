@@ -10,9 +10,9 @@ from games.services.stats.standings import standings
 from games.services.store import summaries
 from tests.support.files import exported, imported
 from tests.support.history import scores, store
+from tests.support.seats import HAND
 from tests.support.table import Table, someone
 
-HAND = (3, 3, 3, 3, 7)
 LEAGUE = "Date,Home,Away,Home,Away\n2024-03-01,Aces,Kings,500,300\n2024-03-02,Aces,Kings,500,200\n"
 
 
@@ -25,7 +25,7 @@ def records(group, by):
 def test_a_team_keeps_its_games_when_its_players_are_named(group, names, file_format, rows):
     imported(group, LEAGUE)
     table, both = Table.at(group.matches.first()), {"Aces": (2, 0), "Kings": (0, 2)}
-    seating.name_seats(table.match, someone(), names)
+    table.do(seating.name_seats, names)
     summaries.rebuild(table.match)
     assert (records(group, "team"), records(group, "player")["Ann"]) == (both, (1, 0))
     imported(fresh := groups.create(), exported(group, file_format, rows))

@@ -10,9 +10,8 @@ from games.services.play import hands, matches, seating
 from games.services.store.write import Stale
 from games.web.table.presenters import ledger
 from games.web.table.presenters.corrections import corrections
+from tests.support.seats import HAND
 from tests.support.table import Table, someone
-
-HAND = (3, 3, 3, 3, 7)
 
 
 def test_the_same_players_are_the_same_team_in_any_seats(group):
@@ -24,11 +23,9 @@ def test_the_same_players_are_the_same_team_in_any_seats(group):
 
 def test_guests_make_no_players_until_they_are_named(group):
     table = Table(group, names=["Ann", "", "", ""]).keys(*HAND)
-    assert (table.card.wording.sides, table.card.people.teams) == (
-        ("Ann & South", "East & West"),
-        (None, None),
-    )
-    seating.name_seats(table.match, someone(), {2: "Cy"})
+    assert table.card.wording.sides == ("Ann & South", "East & West")
+    assert table.card.people.teams == (None, None)
+    table.do(seating.name_seats, {2: "Cy"})
     assert (table.card.wording.sides[0], str(Team.objects.get())) == ("Ann & Cy", "Ann & Cy")
 
 
@@ -43,13 +40,13 @@ def test_nobody_sits_twice(group, table):
     with pytest.raises(Impossible, match="Ann cannot sit in two seats"):
         Table(group, names=["Ann", "ann", "", ""])
     with pytest.raises(Impossible, match="Bo already has another seat"):
-        seating.substitute(table.match, someone(), 0, "Bo")
+        table.do(seating.substitute, 0, "Bo")
 
 
 def test_a_substitute_takes_only_later_hands(table):
     table.keys(*HAND, 3)
-    seating.substitute(table.match, someone(), 0, "Ed")
-    seating.substitute(table.match, someone(), 1, "Flo")
+    table.do(seating.substitute, 0, "Ed")
+    table.do(seating.substitute, 1, "Flo")
     people = table.card.people
     assert [people.names_at(hand)[:2] for hand in (1, 2, 3)] == [
         ["Ann", "Bo"],
@@ -60,38 +57,34 @@ def test_a_substitute_takes_only_later_hands(table):
 
 def test_changing_chairs_keeps_scores_and_the_dealer(table):
     table.keys(2, 3, 4, 3, 7)
-    seating.swap_chairs(table.match, someone(), 1, 3)
+    table.do(seating.swap_chairs, 1, 3)
     card = table.card
-    assert (card.sheet.totals, card.game.open_deal.dealer, card.setup.left_of(0)) == (
-        (61, 60),
-        0,
-        (3, 2, 1, 0),
-    )
+    assert card.sheet.totals == (61, 60)
+    assert card.game.open_deal.dealer == 0
+    assert card.setup.left_of(0) == (3, 2, 1, 0)
     with pytest.raises(Impossible, match="Sides alternate"):
-        seating.swap_chairs(table.match, someone(), 0, 1)
+        table.do(seating.swap_chairs, 0, 1)
 
 
 def test_a_correction_can_end_a_match_sooner_and_is_listed_with_its_effect(group):
     table = Table(group, target=70).keys(*HAND)
     table.correct(1, "bid.0.0", 4)
     assert table.card.match.winner == 0
-    assert [each[1:] for each in corrections(table.card)] == [
+    assert [listed[1:] for listed in corrections(table.card)] == [
         ("Hand 1: Ann bid 4, not 3", "Ann & Cy +9")
     ]
 
 
 def test_a_rematch_keeps_the_old_match_and_is_made_once(group):
     table = Table(group, target=60).keys(*HAND)
-    matches.play_on(table.match, someone(), 100)
+    table.do(matches.play_on, 100)
     table.keys(*HAND)
     again = matches.rematch(table.match)
     assert matches.rematch(table.match) == again
-    assert (again.game_number, again.rules["target"], again.first_dealer, table.totals) == (
-        2,
-        60,
-        1,
-        (122, 120),
-    )
+    assert again.game_number == 2
+    assert again.rules["target"] == 60
+    assert again.first_dealer == 1
+    assert table.totals == (122, 120)
 
 
 def test_there_is_no_rematch_mid_game(table):
@@ -103,7 +96,7 @@ def test_playing_on_needs_a_target_that_reopens_the_match(group):
     table = Table(group, target=60).keys(*HAND)
     assert matches.higher_targets(table.card) == [100, 250, 500, 1000]
     with pytest.raises(Impossible, match="above 61"):
-        matches.play_on(table.match, someone(), 61)
+        table.do(matches.play_on, 61)
 
 
 @pytest.mark.parametrize(
@@ -111,11 +104,11 @@ def test_playing_on_needs_a_target_that_reopens_the_match(group):
 )
 def test_ending_early_and_resuming(table, kind, status, winner):
     table.keys(*HAND)
-    matches.end(table.match, someone(), kind)
+    table.do(matches.end, kind)
     assert (table.card.match.status, table.match.winner) == (status, winner)
     with pytest.raises(Stale, match="Resume it first"):
         table.keys(3)
-    matches.resume(table.match, someone())
+    table.do(matches.resume)
     assert table.card.match.status == "playing"
 
 
@@ -130,18 +123,16 @@ def test_ending_early_and_resuming(table, kind, status, winner):
 def test_rules_that_make_a_hand_impossible_are_refused(table, change, cause):
     table.keys(*HAND, "nil", 3, 3, 3, 0, 6)
     with pytest.raises(Impossible, match=cause):
-        matches.change_rules(table.match, someone(), table.card.setup.rules.but(**change), "")
+        table.do(matches.change_rules, table.card.setup.rules.but(**change), "")
 
 
 def test_picking_up_from_paper_skips_a_first_hand_that_bids_itself(group):
     table = Table(group, preset="tournament")
-    matches.pick_up(table.match, someone(), 3, [RunningScore(200, 2, 1), RunningScore(-40)])
+    table.do(matches.pick_up, 3, [RunningScore(200, 2, 1), RunningScore(-40)])
     table.keys(4, 7, 3)
-    assert (table.totals, table.card.sheet.winner, table.match.hands) == (
-        (200 - 40, -40 + 70),
-        1,
-        4,
-    )
+    assert table.totals == (200 - 40, -40 + 70)
+    assert table.card.sheet.winner == 1
+    assert table.match.hands == 4
 
 
 def test_editing_saved_rules_leaves_old_matches_alone(group, table):
@@ -174,17 +165,17 @@ def test_the_database_refuses_what_must_never_be_stored(table, row):
 
 
 def test_an_adjustment_in_an_unfinished_hand_counts_when_the_match_is_ended(table):
-    hands.adjust(table.keys(*HAND).match, someone(), "2.0", Adjustment(0, -50))
-    matches.end(table.match, someone(), "ended")
+    table.keys(*HAND).do(hands.adjust, "2.0", Adjustment(0, -50))
+    table.do(matches.end, "ended")
     assert (table.totals, table.match.winner) == ((11, 60), 1)
 
 
 def test_a_match_ended_before_any_score_is_abandoned(table):
-    matches.end(table.match, someone(), "ended")
+    table.do(matches.end, "ended")
     assert table.card.match.status == "abandoned"
 
 
 def test_a_tie_at_the_target_is_explained(group):
     table = Table(group, target=60).keys(3, 3, 3, 4, 6)
-    hands.adjust(table.match, someone(), "1.0", Adjustment(0, 10))
+    table.do(hands.adjust, "1.0", Adjustment(0, 10))
     assert ledger.lines_of(table.card)[0].notes[-1] == "Tied for the lead, so play goes on"

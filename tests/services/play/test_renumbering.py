@@ -6,9 +6,8 @@ from games.core.errors import Impossible
 from games.services.play import hands, seating
 from games.services.store.write import Stale
 from tests.support.forms import errors_in, form_in, form_on
+from tests.support.seats import HAND
 from tests.support.table import Table, someone
-
-HAND = (3, 3, 3, 3, 7)
 
 
 def dealers(table):
@@ -17,34 +16,32 @@ def dealers(table):
 
 def test_removing_a_hand_moves_the_rest_up_and_undo_puts_it_back(table):
     table.keys(*HAND * 2)
-    seating.substitute(table.match, someone(), 0, "Eve")
+    table.do(seating.substitute, 0, "Eve")
     before = table.keys(2, 2, 2, 2, 4, 5).card
-    hands.remove(table.match, someone(), 2)
+    table.do(hands.remove, 2)
     card = table.card
     assert (card.sheet.totals, dealers(table)) == ((61 + 40, 60 + 45), [3, 0, 1])
-    assert (card.people.names_at(2)[0], list(card.game.open_deal.entries.values())) == (
-        "Eve",
-        ["5"],
-    )
+    assert card.people.names_at(2)[0] == "Eve"
+    assert list(card.game.open_deal.entries.values()) == ["5"]
     table.undo()
     assert (table.card.game, table.card.people) == (before.game, before.people)
 
 
 def test_a_dealer_who_was_named_stays_the_dealer(table):
-    hands.set_dealer(table.keys(*HAND * 2).match, someone(), "3.0", 0)
-    hands.remove(table.match, someone(), 1)
+    table.keys(*HAND * 2).do(hands.set_dealer, "3.0", 0)
+    table.do(hands.remove, 1)
     assert dealers(table) == [3, 0]
 
 
 def test_removing_the_winning_hand_reopens_the_match(group):
     table = Table(group, target=120).keys(*HAND * 2)
-    hands.remove(table.match, someone(), 2)
+    table.do(hands.remove, 2)
     assert (table.card.match.status, table.totals) == ("playing", (61, 60))
 
 
 def test_only_a_finished_hand_is_removed(table):
     with pytest.raises(Impossible, match="Only a finished hand"):
-        hands.remove(table.keys(3).match, someone(), 1)
+        table.keys(3).do(hands.remove, 1)
 
 
 def answer(client, url, *keys):

@@ -1,4 +1,4 @@
-"""Every figure of docs/stats.md, against the history in tests/history.py."""
+"""Every figure of docs/stats.md, against the history in tests/support/history.py."""
 
 from datetime import date
 
@@ -12,12 +12,11 @@ from games.services.play import matches, seating
 from games.services.stats import feats, results, rivals
 from games.services.stats.profiles import profile
 from games.services.stats.standings import standings
-from games.services.store import write as changes
 from games.services.store.scoring import scorecard
 from games.web.review.presenters import stats
 from games.web.review.presenters.report import report
 from tests.support.history import USUAL, scores, store
-from tests.support.table import Table, someone
+from tests.support.table import Table
 
 
 def pk(name):
@@ -25,7 +24,7 @@ def pk(name):
 
 
 def team(name):
-    return next(each for each in Team.objects.all() if str(each) == name)
+    return next(team for team in Team.objects.all() if str(team) == name)
 
 
 def records(group, by="player", *args):
@@ -35,7 +34,7 @@ def records(group, by="player", *args):
 def figures(group, by, key, play="all"):
     found = profile(group, by, key, play)
     shown = stats.result_figures(found) + stats.hand_figures(found.tally, group.words)
-    return {each.label: (each.value, each.basis) for each in shown}
+    return {figure.label: (figure.value, figure.basis) for figure in shown}
 
 
 def test_won_and_lost(group, history):
@@ -142,7 +141,7 @@ def test_a_tie_is_neither_won_nor_lost(group):
 
 def test_records(group, history):
     found = stats.honours(group, feats.feats(results.load(results.counted(group))))
-    assert [(each.size, each.holder, each.line.match) for each in found] == [
+    assert [(feat.size, feat.holder, feat.line.match) for feat in found] == [
         ("From 122 behind", "Ann & Cy", history["comeback"]),
         ("+162", "Ann & Cy", history["comeback"]),
         ("2 hands", "Ann & Cy v Bo & Di", history["comeback"]),
@@ -159,7 +158,7 @@ def test_a_matchs_report(history):
         ("2", ["112", "12"]),
     ]
     assert [mark.kind for mark in shown["chart"].lines[0].marks] == ["set", "nil"]
-    assert [(each.name, each.bid, each.took) for each in shown["bidders"][:3]] == [
+    assert [(bidder.name, bidder.bid, bidder.took) for bidder in shown["bidders"][:3]] == [
         ("Ann & Cy", 11, 12),
         ("Ann", 3, 2),
         ("Cy", 8, 10),
@@ -172,22 +171,20 @@ def test_a_correction_and_a_deletion_flow_through(group):
     table.correct(1, "took.0", 6)
     assert records(group)["Ann"] == "0–1"
     assert figures(group, "player", pk("Ann"))["Bags a hand"][0] == "0.0"
-    matches.set_details(table.match, someone(), "", deleted=True)
+    table.do(matches.set_details, "", deleted=True)
     assert records(group) == {}
-    matches.set_details(table.match, someone(), "", deleted=False)
+    table.do(matches.set_details, "", deleted=False)
     table.undo()
     assert records(group)["Ann"] == "1–0"
 
 
 def test_a_substitute_keeps_their_hands_and_whoever_played_most_gets_the_result(group):
     table = Table(group, target=180).keys(3, 3, 3, 3, 7)
-    seating.substitute(table.match, someone(), 0, "Ed")
+    table.do(seating.substitute, 0, "Ed")
     table.keys(*(3, 3, 3, 3, 7) * 2)
-    assert (records(group).get("Ann"), records(group)["Ed"], records(group, "team")["Cy & Ed"]) == (
-        None,
-        "1–0",
-        "1–0",
-    )
+    assert records(group).get("Ann") is None
+    assert records(group)["Ed"] == "1–0"
+    assert records(group, "team")["Cy & Ed"] == "1–0"
     assert [profile(group, "player", pk(name)).tally["hands"] for name in ("Ann", "Ed")] == [1, 2]
 
 
@@ -207,9 +204,9 @@ def test_two_who_sat_in_one_match_are_not_merged(group, history):
 def test_undo_does_not_bring_back_a_merged_player(group):
     Table(group)
     table = Table(group, names=["Annie", "Ed", "", ""])
-    seating.name_seats(table.match, someone(), {0: "Zed"})
+    table.do(seating.name_seats, {0: "Zed"})
     merges.merge_players(Player.objects.get(name="Annie"), Player.objects.get(name="Ann"))
-    changes.undo(table.match, someone(), changes.stacks(table.card.match).undo[0].request)
+    table.undo()
     assert table.card.wording.seats[0] == "Ann"
 
 

@@ -16,10 +16,8 @@ def test_a_write_raises_the_version_and_is_recorded(table):
     table.keys(3)
     change = table.match.changes.get()
     assert (table.card.match.version, change.label, change.phone) == (1, "Ann bid 3", "phone")
-    assert (change.before["deal"]["entries"], change.after["deal"]["entries"]) == (
-        {},
-        {"bid.0.0": "3"},
-    )
+    assert change.before["deal"]["entries"] == {}
+    assert change.after["deal"]["entries"] == {"bid.0.0": "3"}
 
 
 def test_a_repeated_request_lands_once_even_after_an_undo(table):
@@ -40,7 +38,7 @@ def test_the_same_number_twice_is_harmless_and_so_is_undoing_the_second(table):
     second = someone()
     table.tap("1.0", "bid.0.0", "nil")
     table.tap("1.0", "bid.0.0", 0, author=second)
-    changes.undo(table.match, someone(), second.request)
+    table.do(changes.undo, second.request)
     assert table.card.game.open_deal.entries == {"bid.0.0": "nil"}
 
 
@@ -66,7 +64,7 @@ def test_a_team_bid_does_not_overwrite_a_partners_unseen(group):
 
 
 def test_a_tap_never_lands_in_another_deal(table):
-    hands.misdeal(table.match, someone(), "1.0")
+    table.do(hands.misdeal, "1.0")
     with pytest.raises(Stale, match="Hand 1 was dealt again"):
         table.tap("1.0", "bid.0.0", 3)
     with pytest.raises(Stale, match="Hand 1 is not finished"):
@@ -78,7 +76,7 @@ def test_undo_takes_back_only_what_it_named(table):
     table.tap("1.0", "bid.0.0", 3, author=mine)
     table.tap("1.0", "bid.1.1", 2)
     with pytest.raises(Stale, match="“Ann bid 3” was not undone"):
-        changes.undo(table.match, someone(), mine.request)
+        table.do(changes.undo, mine.request)
     assert len(table.card.game.open_deal.bids) == 2
 
 
@@ -87,11 +85,9 @@ def test_undo_goes_past_the_winning_hand_and_redo_comes_back(group):
     assert (table.card.match.status, table.match.winner) == ("finished", 0)
     for _ in range(5):
         table.undo()
-    assert (table.card.match.status, Round.objects.count(), Bid.objects.count()) == (
-        "playing",
-        0,
-        0,
-    )
+    assert table.card.match.status == "playing"
+    assert Round.objects.count() == 0
+    assert Bid.objects.count() == 0
     for _ in range(5):
         table.redo()
     assert (table.totals, table.match.winner) == ((61, 60), 0)
@@ -101,10 +97,8 @@ def test_a_new_entry_ends_what_could_be_redone(table):
     table.keys(3).undo()
     table.keys(4).undo()
     table.redo()
-    assert (table.card.game.open_deal.entries, changes.stacks(table.match).redo) == (
-        {"bid.0.0": "4"},
-        [],
-    )
+    assert table.card.game.open_deal.entries == {"bid.0.0": "4"}
+    assert changes.stacks(table.match).redo == []
 
 
 def test_a_refused_tap_changes_nothing(table):
@@ -124,22 +118,16 @@ def test_hands_past_a_win_are_kept_and_count_once_a_correction_reopens_it(group)
 
 ACTIONS = {
     "key": lambda table, n: table.keys(n),
-    "misdeal": lambda table, n: hands.misdeal(
-        table.match, someone(), table.card.game.open_deal.name
-    ),
-    "dealer": lambda table, n: hands.set_dealer(
-        table.match, someone(), table.card.game.open_deal.name, n % 4
-    ),
-    "renege": lambda table, n: hands.renege(table.match, someone(), "1.0", n % 2),
-    "adjust": lambda table, n: hands.adjust(
-        table.match, someone(), "1.0", Adjustment(n % 2, n, "x")
-    ),
+    "misdeal": lambda table, n: table.do(hands.misdeal, table.card.game.open_deal.name),
+    "dealer": lambda table, n: table.do(hands.set_dealer, table.card.game.open_deal.name, n % 4),
+    "renege": lambda table, n: table.do(hands.renege, "1.0", n % 2),
+    "adjust": lambda table, n: table.do(hands.adjust, "1.0", Adjustment(n % 2, n, "x")),
     "correct": lambda table, n: table.correct(1, "bid.0.0", n, 0),
-    "chairs": lambda table, n: seating.swap_chairs(table.match, someone(), 0, 2),
-    "substitute": lambda table, n: seating.substitute(table.match, someone(), n % 4, f"P{n}"),
-    "end": lambda table, n: matches.end(table.match, someone(), "ended"),
-    "rules": lambda table, n: matches.change_rules(
-        table.match, someone(), table.card.setup.rules.but(target=50 + n), "rules"
+    "chairs": lambda table, n: table.do(seating.swap_chairs, 0, 2),
+    "substitute": lambda table, n: table.do(seating.substitute, n % 4, f"P{n}"),
+    "end": lambda table, n: table.do(matches.end, "ended"),
+    "rules": lambda table, n: table.do(
+        matches.change_rules, table.card.setup.rules.but(target=50 + n), "rules"
     ),
 }
 

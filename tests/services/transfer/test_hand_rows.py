@@ -1,9 +1,7 @@
 import pytest
 
 from games.services.transfer import exports
-from games.services.transfer.options import ImportOptions
-from games.services.transfer.reading import read
-from tests.support.files import outcomes, workbook
+from tests.support.files import outcomes, reading_of, workbook
 
 PAIRS = ("Ann & Cy", "Bo & Di")
 BY_TEAM = "Date,Game,Hand,Team 1,Team 2,Bid 1,Bid 2,Tricks 1,Tricks 2,Total 1,Total 2\n"
@@ -36,13 +34,8 @@ TRICKS = "Ann tricks,Bo tricks,Cy tricks,Di tricks\n"
     ids=range(4),
 )
 def test_hands_by_team(data):
-    assert [each[1:] for each in outcomes(data, target=100)] == [(PAIRS, (121, -40), 0)]
-    assert all(
-        row == 0
-        for row, _ in read(
-            data if isinstance(data, bytes) else data.encode(), ImportOptions(target=100)
-        ).notices
-    )
+    assert [match[1:] for match in outcomes(data, target=100)] == [(PAIRS, (121, -40), 0)]
+    assert all(row == 0 for row, _ in reading_of(data, target=100).notices)
 
 
 @pytest.mark.parametrize(
@@ -55,7 +48,7 @@ def test_hands_by_player(nil, total):
 
 def test_who_partners_whom_is_asked_unless_the_sheet_says():
     data = BIDS + TRICKS + BY_PLAYER.format(nil=0)
-    assert read(data.encode(), ImportOptions()).option == "partners"
+    assert reading_of(data).option == "partners"
     assert outcomes(data, partners="beside")[0][1] == ("Ann & Bo", "Cy & Di")
     assert outcomes(data, partners="solo")[0][1] == ("Ann", "Bo", "Cy", "Di")
     assert outcomes(BIDS + "Bo & Di tricks,Ann & Cy tricks\n3,2,4,3,5,8")[0][1:3] == (
@@ -78,18 +71,15 @@ def test_hands_are_scored_under_the_chosen_rules():
 
 def test_games_are_told_apart_by_number_or_by_hands_starting_again():
     row = "2024-03-04,{},{},Ann & Cy,Bo & Di,7,5,8,5,,\n".format
-    assert [
-        each[2][0] for each in outcomes(BY_TEAM + row(1, 1) + row(1, 2) + row(2, 1) + row("", 1))
-    ] == [142, 71, 71]
+    data = BY_TEAM + row(1, 1) + row(1, 2) + row(2, 1) + row("", 1)
+    assert [totals[0] for _, _, totals, _ in outcomes(data)] == [142, 71, 71]
 
 
 def test_where_the_sheets_totals_differ_the_hand_is_named():
     data = BY_TEAM + "2024-03-04,1,1,Ann & Cy,Bo & Di,7,5,8,5,71,50\n,,2,,,5,9,5,8,121,50"
-    [(row, said)] = read(data.encode(), ImportOptions(target=100)).notices
-    assert (row, said.split(". ")[0]) == (
-        3,
-        "Hand 2: the sheet’s total for Bo & Di is 50, and ours is −40",
-    )
+    [(row, said)] = reading_of(data, target=100).notices
+    assert row == 3
+    assert said.split(". ")[0] == "Hand 2: the sheet’s total for Bo & Di is 50, and ours is −40"
 
 
 @pytest.mark.parametrize(
@@ -106,13 +96,11 @@ def test_where_the_sheets_totals_differ_the_hand_is_named():
 )
 def test_a_bad_hand_is_given_by_its_own_row(row, cause):
     data = BY_TEAM + f"2024-03-04,1,1,Ann & Cy,Bo & Di,7,5,8,5\n{row}\n,,3,,,5,9,5,8"
-    reading = read(data.encode(), ImportOptions())
+    reading = reading_of(data)
     assert (reading.problems, reading.documents) == ([(3, cause)], [])
 
 
 def test_the_template_reads_cleanly():
     data = b"".join(exports.as_file(exports.TEMPLATES["hand"], "csv"))
-    assert (outcomes(data), read(data, ImportOptions()).notices) == (
-        [("2025-03-14", PAIRS, (501, -158), 0)],
-        [],
-    )
+    assert outcomes(data) == [("2025-03-14", PAIRS, (501, -158), 0)]
+    assert reading_of(data).notices == []

@@ -52,12 +52,10 @@ def half_written(group, data=LONG):
 def test_nothing_is_seen_until_the_last_step(group, owner):
     source = half_written(group)
     assert imports.progress(source) == archive.STEP
-    assert (
-        exported(group),
-        players.known(group),
-        teams.known(group),
-        standings(group, "player").lines,
-    ) == (b"", [], [], [])
+    assert exported(group) == b""
+    assert players.known(group) == []
+    assert teams.known(group) == []
+    assert standings(group, "player").lines == []
     assert owner.get(Match.objects.first().get_absolute_url()).status_code == 404
     imports.advance(source, 600)
     assert group.matches.shown().count() == 2 * archive.STEP + 1

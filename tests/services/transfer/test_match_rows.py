@@ -5,10 +5,8 @@ from io import BytesIO
 import pytest
 
 from games.services.transfer import exports, files
-from games.services.transfer.options import ImportOptions
-from games.services.transfer.reading import read
 from games.services.transfer.sheets.spreadsheet import Known
-from tests.support.files import outcomes, workbook
+from tests.support.files import outcomes, reading_of, workbook
 
 CLEAN = (
     "Date,Team 1,Team 2,Score 1,Score 2\n"
@@ -97,27 +95,21 @@ def dated(first, second):
 )
 def test_a_sheet_as_people_save_it_reads_like_a_clean_one(data):
     assert outcomes(data) == MEANT
-    assert [
-        each.id
-        for each in read(
-            data if isinstance(data, bytes) else data.encode(), ImportOptions()
-        ).documents
-    ] == [each.id for each in read(CLEAN.encode(), ImportOptions()).documents]
+    ids, clean_ids = ([match.id for match in reading_of(file).documents] for file in (data, CLEAN))
+    assert ids == clean_ids
 
 
 def test_a_date_that_could_be_either_is_asked_about():
     unclear = dated("03/04/2024", "05/04/2024")
-    reading = read(unclear.encode(), ImportOptions())
-    assert (reading.refusal, reading.option) == (
-        "Row 2: “03/04/2024” could be 3 April or 4 March.",
-        "dates",
-    )
+    reading = reading_of(unclear)
+    assert reading.refusal == "Row 2: “03/04/2024” could be 3 April or 4 March."
+    assert reading.option == "dates"
     assert outcomes(unclear, dates="day-first")[0][0] == "2024-04-03"
     assert outcomes(unclear, dates="month-first")[0][0] == "2024-03-04"
 
 
 def test_a_date_carries_down():
-    assert [each[0] for each in outcomes(dated("2024-03-04", ""))] == ["2024-03-04"] * 2
+    assert [match[0] for match in outcomes(dated("2024-03-04", ""))] == ["2024-03-04"] * 2
 
 
 def test_names_in_the_heading_and_more_than_two_sides():
@@ -128,10 +120,8 @@ def test_names_in_the_heading_and_more_than_two_sides():
 
 def sides(text, known=Known(), **options):
     data = f"Date,Home,Away,Home,Away\n2024-03-04,{text},5,3".encode()
-    return [
-        (side.name, side.players)
-        for side in read(data, ImportOptions(**options), known).documents[0].sides
-    ]
+    [match] = reading_of(data, known, **options).documents
+    return [(side.name, side.players) for side in match.sides]
 
 
 def test_a_single_name_is_a_team_unless_the_group_knows_better():
@@ -145,13 +135,8 @@ def test_a_single_name_is_a_team_unless_the_group_knows_better():
 def test_forfeits_and_a_winner_without_the_highest_score():
     data = "Date,Home,Away,Home,Away,Winner\n"
     data += "2024-03-04,Aces,Kings,0,1,\n2024-03-04,Aces,Kings,90,200,aces"
-    assert [
-        (each.result.kind, each.result.winner)
-        for each in read(data.encode(), ImportOptions()).documents
-    ] == [
-        ("forfeit", 1),
-        ("scores", 0),
-    ]
+    results = [match.result for match in reading_of(data).documents]
+    assert [(result.kind, result.winner) for result in results] == [("forfeit", 1), ("scores", 0)]
 
 
 @pytest.mark.parametrize(
@@ -170,7 +155,7 @@ def test_forfeits_and_a_winner_without_the_highest_score():
     ],
 )
 def test_each_problem_is_given_by_row_and_cause(row, cause):
-    assert read(f"{CLEAN}\n{row}".encode(), ImportOptions()).problems == [(5, cause)]
+    assert reading_of(f"{CLEAN}\n{row}").problems == [(5, cause)]
 
 
 def bomb():
@@ -199,17 +184,13 @@ def bomb():
     ],
 )
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(make, cause):
-    assert cause in read(make(), ImportOptions()).refusal
+    assert cause in reading_of(make()).refusal
 
 
 def test_the_template_reads_cleanly():
-    assert [
-        each[2:] for each in outcomes(b"".join(exports.as_file(exports.TEMPLATES["match"], "csv")))
-    ] == [
-        ((512, 340), 0),
-        ((-60, 503), 1),
-        ((0, 0), 0),
-    ]
+    data = b"".join(exports.as_file(exports.TEMPLATES["match"], "csv"))
+    results = [match[2:] for match in outcomes(data)]
+    assert results == [((512, 340), 0), ((-60, 503), 1), ((0, 0), 0)]
 
 
 @pytest.mark.parametrize(
@@ -227,11 +208,11 @@ def test_scores_written_winner_first_go_to_the_winner(header, row):
 
 def test_a_team_column_beside_its_players():
     data = b"Team 1,Team 1 Players,Score,Team 2,Team 2 Players,Score\nAces,A & C,5,Kings,B & D,3"
-    first = read(data, ImportOptions()).documents[0].sides[0]
+    first = reading_of(data).documents[0].sides[0]
     assert (first.name, first.players) == ("Aces", ["A", "C"])
 
 
 def test_a_log_with_a_row_for_each_team_is_not_counted_twice():
     data = b"Date,Team,Opponent,For,Against\n2024-01-05,Aces,Kings,5,3\n2024-01-05,Kings,Aces,3,5"
-    reading = read(data, ImportOptions())
+    reading = reading_of(data)
     assert (len(reading.documents), [row for row, _ in reading.problems]) == (1, [3])

@@ -20,7 +20,6 @@ from games.services.transfer import imports
 from tests.support.files import exported, imported, previewed
 from tests.support.games import documents
 from tests.support.history import scores, store
-from tests.support.table import someone
 
 AWKWARD = [
     "=SUM(A1)",
@@ -80,7 +79,9 @@ def leaderboards(group):
 
 
 def tallies(group):
-    return {each.name: profile(group, "player", each.pk).tally for each in group.players.all()}
+    return {
+        player.name: profile(group, "player", player.pk).tally for player in group.players.all()
+    }
 
 
 @settings(max_examples=25)
@@ -113,7 +114,7 @@ def test_a_row_a_match_keeps_sides_totals_and_winners(db, history, file_format):
     imported(first, history)
     imported(second, exported(first, file_format))
     forfeits_aside = [
-        [each[:4] if each[1] == "forfeit" else each for each in headlines(group)]
+        [line[:4] if line[1] == "forfeit" else line for line in headlines(group)]
         for group in (first, second)
     ]
     assert forfeits_aside[0] == forfeits_aside[1]
@@ -122,9 +123,9 @@ def test_a_row_a_match_keeps_sides_totals_and_winners(db, history, file_format):
 
 def test_a_match_in_play_is_rebuilt_whole_with_no_link_in_the_file(group, table):
     table.keys(3, 3, 3, 3, 7, "nil", 4)
-    hands.adjust(table.match, someone(), "2.0", Adjustment(1, -30, "talk"))
-    seating.substitute(table.match, someone(), 0, "Ed")
-    seating.swap_chairs(table.match, someone(), 1, 3)
+    table.do(hands.adjust, "2.0", Adjustment(1, -30, "talk"))
+    table.do(seating.substitute, 0, "Ed")
+    table.do(seating.swap_chairs, 1, 3)
     imported(other := groups.create(), data := exported(group))
     [copy] = every_scorecard(other)
     assert (copy.game, copy.wording) == (table.card.game, table.card.wording)
@@ -176,11 +177,8 @@ def test_garbage_is_refused_or_imported_whole(group, history, tmp_path, form):
         else:
             assert source.preview["refusal"] or source.preview["problems"]
         stored = Match.objects.filter(group=other)
-        assert (
-            stored.count()
-            == stored.shown().count()
-            == source.total * source.preview.get("can_confirm", 1)
-        )
+        expected = source.total * source.preview.get("can_confirm", 1)
+        assert stored.count() == stored.shown().count() == expected
         leaderboards(other)
 
         (file := tmp_path / "garbage").write_bytes(data)

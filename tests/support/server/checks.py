@@ -21,8 +21,7 @@ def assert_whole(server, phone, acknowledged):
             position = change["after"]["deal"]["position"]
             assert change["before"]["deal"]["entries"] == hands.get(position, {})
             hands[position] = change["after"]["deal"]["entries"]
-    assert [deal["entries"] for deal in stored["deals"]] == [
-        each for _, each in sorted(hands.items()) if each
-    ]
+    entered = [entries for _, entries in sorted(hands.items()) if entries]
+    assert [deal["entries"] for deal in stored["deals"]] == entered
     assert stored["summary"] == stored["totals"]
     return requests

@@ -65,6 +65,6 @@ def assert_mixed_writes_all_answer(server):
     first = Remote(server.port).start(**seats(random.Random(0)))
     with ThreadPoolExecutor(PHONES) as pool:
         answers = pool.map(write, [first.twin() for _ in range(PHONES)], range(PHONES))
-    assert {status for each in answers for status in each} <= {200, 204, 302, 404, 422}
+    assert {status for statuses in answers for status in statuses} <= {200, 204, 302, 404, 422}
     assert server.log.read_text() == ""
     assert server.manage("export_matches", 1).stdout.count('"Final scores"') >= 30

@@ -34,8 +34,8 @@ def assert_no_acknowledged_tap_is_dropped(server, folder):
             eventually(lambda: len(acknowledged) > so_far + len(phones))
         finally:
             stop.set()
-        for each in tapping:
-            each.result()
+        for tapper in tapping:
+            tapper.result()
     assert run.returncode == 0, run.stderr
     server.manage("backup", folder / "after")
     [kept] = (server.data_dir / "backups").glob("before-restore-*")
@@ -55,15 +55,16 @@ def shared_token(phone, path):
 def replace_every_link(server, owner):
     """Gives the owner's new token."""
     script = (
-        "from games.models import Link; from games.services import groups;"
-        f"groups.replace_links(Link.objects.filter(group__links__token={owner!r}));"
+        "from games.models import Link; from games.services.groups import groups;"
+        f"group = Link.objects.get(token={owner!r}).group;"
+        "groups.replace_links(group, list(group.links.all()));"
         "print(Link.objects.get(group=1, role=3).token)"
     )
     return server.manage("shell", "--no-imports", "-c", script).stdout.strip()
 
 
 def opens(server, *tokens):
-    return [Remote(server.port).request(f"/join/{each}").status == 302 for each in tokens]
+    return [Remote(server.port).request(f"/join/{token}").status == 302 for token in tokens]
 
 
 def assert_replaced_links_stay_dead(server, folder):

@@ -1,13 +1,15 @@
 """SQLite files, read and changed behind the app's back."""
 
+import json
 import shutil
 import sqlite3
 from contextlib import closing
 
 from tests.support.servers import ROOT
 
+FIXTURES = ROOT / "tests" / "fixtures"
 # One group, whose owner's token this is.
-RELEASED = ROOT / "tests" / "fixtures" / "release-1.sqlite3"
+RELEASED = FIXTURES / "release-1.sqlite3"
 OWNER = "0123456789abcdef" * 2
 LIVE = "scorekeeper.sqlite3"
 
@@ -21,11 +23,15 @@ def column(file, statement):
     return [value for (value,) in sql(file, statement)]
 
 
-def released_folder(data):
+def released_folder(data, database=RELEASED):
     """A data folder that holds the first release's database."""
     data.mkdir()
-    shutil.copy(RELEASED, data / LIVE)
+    shutil.copy(database, data / LIVE)
     return data
+
+
+def documents(text):
+    return [json.loads(line) for line in text.splitlines()]
 
 
 def damage(data, page=None):

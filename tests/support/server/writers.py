@@ -2,7 +2,6 @@
 
 import http.client
 import random
-import secrets
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -23,14 +22,14 @@ def until_answered(ask):
     raise AssertionError("The server did not come back.")
 
 
-def write(phone, seed, turns, ask=lambda request: request()):
-    """Gives the ids of the writes that were acknowledged."""
-    chance, acknowledged = random.Random(seed), []
+def write(phone, seed, turns, ask=lambda request: request(), acknowledged=None):
+    """Gives the ids of the writes that were acknowledged, adding to `acknowledged` as it goes."""
+    chance, acknowledged = random.Random(seed), [] if acknowledged is None else acknowledged
     ask(phone.look)
     for _ in turns:
         kind = chance.choices(["tap", "undo", "redo"], [8, 2, 1])[0]
         if kind != "tap" and phone.plan[kind]:
-            fields = {"request": secrets.token_hex(12), "change": phone.plan[kind][0]["request"]}
+            fields = phone.next_step(kind)
         else:
             kind, fields = "tap", phone.next_tap(chance.choice([0, 2, 3, 3, 3]))
         statuses = {ask(partial(phone.send, fields, kind)) for _ in range(chance.choice([1, 1, 2]))}

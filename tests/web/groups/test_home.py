@@ -9,7 +9,9 @@ from tests.support.table import Table, someone, text_of
 
 pytestmark = pytest.mark.django_db
 
-CLASSIC = {
+# Customise, as it is sent with the classic rules in it.
+CUSTOM = {
+    "custom": "yes",
     "rule-target": "500",
     "rule-set_penalty": "bid",
     "rule-overtrick_points": "1",
@@ -70,12 +72,8 @@ def test_games_in_progress_come_first(group, owner):
     Table(group, names=["Open", "B", "C", "D"])
     Table(group, names=["Done", "B", "C", "D"], target=60).keys(3, 3, 3, 3, 7)
     text = text_of(owner.get("/"))
-    assert (
-        text.index("In progress")
-        < text.index("Open & C")
-        < text.index("Recent")
-        < text.index("Done & C")
-    )
+    places = [text.index(words) for words in ("In progress", "Open & C", "Recent", "Done & C")]
+    assert places == sorted(places)
 
 
 def test_the_form_has_every_rule():
@@ -83,7 +81,7 @@ def test_the_form_has_every_rule():
 
 
 def test_custom_rules_are_saved_and_offered_next_time(owner):
-    custom = CLASSIC | {"custom": "yes", "rule-floor": "−200", "rule-name": "Nana’s"}
+    custom = CUSTOM | {"rule-floor": "−200", "rule-name": "Nana’s"}
     owner.post("/start/", custom)
     assert Match.objects.get().rules == Rules(floor=-200).model_dump()
     assert owner.get("/").context["form"].usual.title == "Nana’s"
@@ -97,15 +95,13 @@ def test_unnamed_house_rules_are_offered_next_time(group, owner):
 
 def test_the_last_target_is_offered_again(group, owner):
     Table(group, preset="online", target=300)
-    assert (
-        owner.get("/").context["form"].initial.items() >= {"rules": "online", "target": 300}.items()
-    )
+    offered = owner.get("/").context["form"].initial
+    assert (offered["rules"], offered["target"]) == ("online", 300)
 
 
 def test_a_bad_rule_is_marked_at_its_field_and_the_rest_is_kept(client):
     response = client.post(
-        "/start/",
-        CLASSIC | {"custom": "yes", "seat0": "Zed", "rule-bag_limit": "0", "rule-nil": "75"},
+        "/start/", CUSTOM | {"seat0": "Zed", "rule-bag_limit": "0", "rule-nil": "75"}
     )
     assert list(response.context["form"].errors) == ["bag_limit"]
     assert 'value="75"' in response.text
@@ -114,7 +110,7 @@ def test_a_bad_rule_is_marked_at_its_field_and_the_rest_is_kept(client):
 
 def test_saved_rules_are_never_overwritten_by_a_namesake(group, owner):
     rulesets.save(group, "Ours", PRESETS["gentle"].rules)
-    response = owner.post("/start/", CLASSIC | {"custom": "yes", "rule-name": "ours"})
+    response = owner.post("/start/", CUSTOM | {"rule-name": "ours"})
     assert "already have rules called Ours" in text_of(response)
     assert not Match.objects.exists()
 
@@ -130,7 +126,7 @@ def test_the_failed_nil_choice_scores_one_hand_each_way(client):
 
 
 def test_a_minimum_that_no_bid_could_meet_is_refused(client):
-    sent = CLASSIC | {"custom": "yes", "rule-board": "14", "rule-target": "1,000"}
+    sent = CUSTOM | {"rule-board": "14", "rule-target": "1,000"}
     assert client.post("/start/", sent).context["form"].errors == {
         "board": ["A hand has only 13 tricks."]
     }
@@ -151,11 +147,20 @@ def start_as_offered(owner):
     return match.rules_name, Rules.model_validate(match.rules)
 
 
-def test_an_edited_target_is_the_next_games(group, owner):
-    ours = saved(group, target=300)
-    start(owner, ours)
-    rulesets.save(group, "Ours", Rules(target=200), ours)
-    assert start_as_offered(owner) == ("Ours", Rules(target=200))
+@pytest.mark.parametrize(
+    ("first", "sent", "name", "edited", "offered"),
+    [
+        ({"target": 300}, {}, "Ours", {"target": 200}, {"target": 200}),
+        ({"nil": 50}, {}, "Nana’s", {"nil": 75}, {"nil": 75}),
+        ({"nil": 50}, {"target": "250"}, "Nana’s", {"nil": 50}, {"nil": 50, "target": 250}),
+    ],
+    ids=["an edited target", "renamed and edited", "a typed target outlasts a rename"],
+)
+def test_an_edited_set_is_the_next_games(group, owner, first, sent, name, edited, offered):
+    ours = saved(group, **first)
+    start(owner, ours, **sent)
+    rulesets.save(group, name, Rules(**edited), ours)
+    assert start_as_offered(owner) == (name, Rules(**offered))
 
 
 def test_a_rematch_does_not_hide_an_edit(group, owner):
@@ -165,20 +170,6 @@ def test_a_rematch_does_not_hide_an_edit(group, owner):
     matches.end(Match.objects.get(), someone(), "abandoned")
     matches.rematch(Match.objects.get())
     assert start_as_offered(owner) == ("Ours", Rules(target=200))
-
-
-def test_a_set_that_was_renamed_and_edited_is_still_the_one_offered(group, owner):
-    ours = saved(group, nil=50)
-    start(owner, ours)
-    rulesets.save(group, "Nana’s", Rules(nil=75), ours)
-    assert start_as_offered(owner) == ("Nana’s", Rules(nil=75))
-
-
-def test_a_target_typed_over_a_sets_own_outlasts_a_rename(group, owner):
-    ours = saved(group, nil=50)
-    start(owner, ours, target="250")
-    rulesets.save(group, "Nana’s", Rules(nil=50), ours)
-    assert start_as_offered(owner) == ("Nana’s", Rules(nil=50, target=250))
 
 
 @pytest.mark.parametrize("target", [500, 300])
@@ -196,12 +187,12 @@ def test_rules_outlast_the_set_that_held_them(group, owner):
 
 
 def test_a_set_changed_in_customise_is_no_longer_that_set(group, owner):
-    start(owner, saved(group, nil=50), **CLASSIC | {"custom": "yes", "rule-nil": "75"})
+    start(owner, saved(group, nil=50), **CUSTOM | {"rule-nil": "75"})
     assert start_as_offered(owner) == ("House rules", Rules(nil=75))
 
 
 def test_customised_rules_start_though_their_set_was_deleted_meanwhile(owner):
-    owner.post("/start/", CLASSIC | {"custom": "yes", "rules": "saved-0", "rule-nil": "75"})
+    owner.post("/start/", CUSTOM | {"rules": "saved-0", "rule-nil": "75"})
     assert Match.objects.get().rules["nil"] == 75
 
 
@@ -243,7 +234,7 @@ def test_the_last_games_trick_count_is_checked_too(group, owner):
 
 
 def test_customise_checks_the_trick_count_against_the_deck(client):
-    sent = CLASSIC | {"custom": "yes", "rule-tricks_per_hand": "14"}
+    sent = CUSTOM | {"rule-tricks_per_hand": "14"}
     assert list(client.post("/start/", sent).context["form"].errors) == ["tricks_per_hand"]
 
 

@@ -9,9 +9,8 @@ from games.services.play import matches
 from games.services.stats.standings import standings
 from tests.support.files import exported, imported
 from tests.support.forms import errors_in, form_on, soup_of
+from tests.support.seats import HAND
 from tests.support.table import Table, holder, text_of
-
-HAND = (3, 3, 3, 3, 7)
 
 
 def series(group, games):
@@ -52,7 +51,7 @@ def test_a_guest_is_never_shown_a_link_that_reaches_further_back(group, owner, c
 
 def test_the_series_score_counts_only_the_games_that_a_guest_can_open(group, owner):
     _, second, third = series(group, 3)
-    late, early = (holder(groups.series_link(each.match, Role.WATCHER)) for each in (third, second))
+    late, early = (holder(groups.series_link(game.match, Role.WATCHER)) for game in (third, second))
     said = [phone.get(third.url()).context["series"] for phone in (late, early, owner)]
     assert said == ["", "Series: Ann & Cy 2, Bo & Di 0", "Series: Ann & Cy 3, Bo & Di 0"]
 

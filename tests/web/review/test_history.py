@@ -13,6 +13,8 @@ from games.services.store import stamps
 from tests.support.history import scores, store
 from tests.support.table import text_of
 
+PAIRS = {"side0": "Ann & Cy", "side1": "Bo & Di"}
+
 
 def listed(client, group, **query):
     context = client.get(reverse("history", args=[group.pk]), query).context
@@ -41,19 +43,14 @@ def test_filters(group, history, watcher):
 
 
 def test_a_bad_filter_is_explained(group, watcher):
-    response = watcher.get(
-        reverse("history", args=[group.pk]),
-        {"first": "2024-05-01", "last": "2024-01-01", "player": "x"},
-    )
+    bad = {"first": "2024-05-01", "last": "2024-01-01", "player": "x"}
+    response = watcher.get(reverse("history", args=[group.pk]), bad)
     assert set(response.context["form"].errors) == {"last", "player"}
 
 
 def add(client, group, **fields):
-    return client.post(
-        reverse("add_result", args=[group.pk]),
-        {"night": "2024-05-01", "singles": "players"} | fields,
-        follow=True,
-    )
+    usual = {"night": "2024-05-01", "singles": "players"}
+    return client.post(reverse("add_result", args=[group.pk]), usual | fields, follow=True)
 
 
 @pytest.mark.parametrize(
@@ -112,10 +109,8 @@ def test_the_date_and_note_can_be_edited(history, scorer):
 def test_a_deleted_match_is_hidden_until_it_is_restored(group, history, scorer, watcher):
     match = history["comeback"]
     scorer.post(reverse("delete_match", args=[match.key]))
-    assert (
-        match in listed(scorer, group)[0],
-        watcher.get(match.get_absolute_url()).status_code,
-    ) == (False, 404)
+    assert match not in listed(scorer, group)[0]
+    assert watcher.get(match.get_absolute_url()).status_code == 404
     assert match.key in scorer.get(reverse("deleted", args=[group.pk])).text
     scorer.post(reverse("restore_match", args=[match.key]))
     assert match in listed(scorer, group)[0]
@@ -168,20 +163,12 @@ def test_empty_pages_say_what_will_appear(group, owner):
     ],
 )
 def test_a_result_is_not_guessed_at(group, scorer, fields, said):
-    usual = {"side0": "Ann & Cy", "side1": "Bo & Di", "score0": 5, "score1": 3}
+    usual = PAIRS | {"score0": 5, "score1": 3}
     assert said in text_of(add(scorer, group, **usual | fields))
 
 
 def test_a_result_entered_on_the_night_comes_after_the_games_played(group, table, scorer):
     Match.objects.update(played_at=timezone.now() - timedelta(seconds=1))
-    add(
-        scorer,
-        group,
-        night=group.tonight,
-        side0="Ann & Cy",
-        side1="Bo & Di",
-        singles="teams",
-        how="forfeit 0",
-    )
+    add(scorer, group, night=group.tonight, singles="teams", how="forfeit 0", **PAIRS)
     assert listed(scorer, group)[0][1] == table.match
     assert Team.objects.count() == 2

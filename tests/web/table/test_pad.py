@@ -23,11 +23,7 @@ from tests.support.files import exported, imported
 from tests.support.games import HOUSE_RULES, document
 from tests.support.table import Table, text_of
 
-RULES = HOUSE_RULES | {
-    "tricks_per_hand": [None, 1, 3, 7],
-    "table_minimum": [0, 11],
-    "player_minimum": [0, 2],
-}
+RULES = HOUSE_RULES | {"tricks_per_hand": [None, 1, 3, 7]}
 
 
 def any_setup(chance):
@@ -66,7 +62,7 @@ def after_key(game, slot, value):
     """Raises if the key is refused, or leaves a count to be asked that the others give."""
     setup = game.setup
     deal = enter(setup, game.open_deal, slot, value)
-    unknown = [each for each in open_slots(setup, deal) if each.asks == "took"]
+    unknown = [due for due in open_slots(setup, deal) if due.asks == "took"]
     assert len(unknown) != 1
     assert bool(unknown) == (sum(deal.tricks.values()) < setup.tricks)
     return game.with_deal(deal)

@@ -59,7 +59,7 @@ def test_impossible_input_is_refused_with_the_cause_and_the_hand_is_kept(
     table.keys(3)
     response = tap(scorer, table, slot, value)
     assert response.status_code == 422
-    assert any(each in response.context["refusal"]["message"] for each in cause.split("|"))
+    assert any(words in response.context["refusal"]["message"] for words in cause.split("|"))
     assert table.card.game.open_deal.entries == {"bid.0.0": "3"}
 
 
@@ -133,13 +133,8 @@ def test_a_correction_from_a_stale_sheet_is_refused(table, scorer):
     response = scorer.post(
         table.url("correction", 1), {"ask": "took.0", "value": "5", "seen": seen}
     )
-    assert (
-        "The game changed first: “Hand 1: Ann & Cy took 8, not 7”" in text_of(response),
-        table.totals,
-    ) == (
-        True,
-        (62, -60),
-    )
+    assert "The game changed first: “Hand 1: Ann & Cy took 8, not 7”" in text_of(response)
+    assert table.totals == (62, -60)
 
 
 def test_a_match_deleted_mid_game_offers_a_restore_that_can_be_sent(table, scorer):

@@ -12,19 +12,19 @@ from games.web.table.presenters import ledger
 from games.web.table.presenters.corrections import corrections
 from tests.support.forms import errors_in, form_in, form_on
 from tests.support.history import scores, store
-from tests.support.table import Table, holder, someone, text_of
+from tests.support.seats import HAND
+from tests.support.table import Table, holder, text_of
 
-HAND = (3, 3, 3, 3, 7)
 HTMX = {"HX-Request": "true"}
 
 
 def listed(table):
-    return [(each.label, each.effect) for each in corrections(table.card)]
+    return [(change.label, change.effect) for change in corrections(table.card)]
 
 
 def test_an_incident_in_the_hand_in_play_is_priced_once_the_hand_is_finished(table):
-    hands.renege(table.keys(3, 3, 3, 3).match, someone(), "1.0", 0)
-    hands.adjust(table.match, someone(), "1.0", Adjustment(1, -20))
+    table.keys(3, 3, 3, 3).do(hands.renege, "1.0", 0)
+    table.do(hands.adjust, "1.0", Adjustment(1, -20))
     assert {effect for _, effect in listed(table)} == {"Counts when the hand is finished"}
     table.keys(7)
     # Credited with 4 on a bid of 6, they lose 60 where they would have won it.
@@ -32,17 +32,17 @@ def test_an_incident_in_the_hand_in_play_is_priced_once_the_hand_is_finished(tab
 
 
 def test_a_renege_that_a_misdeal_cleared_says_so(table):
-    hands.renege(table.keys(3).match, someone(), "1.0", 0)
-    hands.misdeal(table.match, someone(), "1.0")
+    table.keys(3).do(hands.renege, "1.0", 0)
+    table.do(hands.misdeal, "1.0")
     assert listed(table.keys(*HAND))[0][1] == "Cleared when the hand was dealt again"
 
 
 def test_corrections_follow_their_hands_to_new_numbers(table):
     table.keys(*HAND * 3).correct(1, "took.0", 6)
     table.correct(3, "took.0", 6)
-    seating.substitute(table.match, someone(), 0, "Eve")
-    matches.pick_up(table.match, someone(), 5, [RunningScore(), RunningScore()])
-    hands.remove(table.match, someone(), 1)
+    table.do(seating.substitute, 0, "Eve")
+    table.do(matches.pick_up, 5, [RunningScore(), RunningScore()])
+    table.do(hands.remove, 1)
     assert listed(table)[:3] == [
         ("Hand 6: Ann & Cy took 6, not 7", "That hand has since been removed"),
         ("Hand 7: Ann & Cy took 6, not 7", "Ann & Cy −1, Bo & Di +1"),
@@ -52,15 +52,15 @@ def test_corrections_follow_their_hands_to_new_numbers(table):
 
 def test_an_earlier_hand_keeps_the_name_of_who_played_it(group, scorer):
     table = Table(group, "3x1").keys(5, 5, 5, 6, 6)
-    seating.substitute(table.match, someone(), 0, "Eve")
-    hands.renege(table.match, someone(), "1.0", 0)
+    table.do(seating.substitute, 0, "Eve")
+    table.do(hands.renege, "1.0", 0)
     assert ledger.lines_of(table.card)[0].notes == ("Renege: Ann",)
     assert listed(table)[1] == ("Hand 1: Ann reneged", "Ann −100")
 
 
 def test_a_waiting_substitute_is_shown_and_is_not_the_winner(group, scorer):
     table = Table(group, target=60).keys(3)
-    seating.substitute(table.match, someone(), 0, "Eve")
+    table.do(seating.substitute, 0, "Eve")
     assert "Next hand: Eve in for Ann" in text_of(scorer.get(table.url()))
     table.keys(3, 3, 3, 7)
     for page in (table.url(), table.url("report")):
@@ -69,8 +69,8 @@ def test_a_waiting_substitute_is_shown_and_is_not_the_winner(group, scorer):
 
 
 def test_a_waiting_substitute_takes_a_redealt_hand(table):
-    seating.substitute(table.keys(3).match, someone(), 0, "Eve")
-    hands.misdeal(table.match, someone(), "1.0")
+    table.keys(3).do(seating.substitute, 0, "Eve")
+    table.do(hands.misdeal, "1.0")
     assert table.card.wording.seats[0] == "Eve"
     table.undo()
     assert [table.card.people.names_at(hand)[0] for hand in (1, 2)] == ["Ann", "Eve"]
@@ -108,7 +108,7 @@ def rematched(group):
     [
         (lambda first, _: first.correct(1, "took.0", 6), 1, "Ann & Cy 1", "Bo & Di 1"),
         (
-            lambda _, second: matches.set_details(second.match, someone(), "", deleted=True),
+            lambda _, second: second.do(matches.set_details, "", deleted=True),
             0,
             "Latest game",
             "Rematch",
@@ -127,11 +127,9 @@ def test_a_poll_hears_of_changes_made_elsewhere(group, scorer, change, shown, wa
     assert was in text_of(page)
     change(*games)
     polled = scorer.get(url, {"v": page.context["plan"]["stamp"]}, headers=HTMX)
-    assert (polled.status_code, was in text_of(polled), now in text_of(polled)) == (
-        200,
-        False,
-        True,
-    )
+    assert polled.status_code == 200
+    assert was not in text_of(polled)
+    assert now in text_of(polled)
 
 
 def test_undoing_the_win_calls_off_an_unplayed_rematch(group):
@@ -168,10 +166,8 @@ def test_scores_typed_for_a_forfeit_are_not_dropped(history, scorer):
     url = reverse("correct_result", args=[history["forfeit"].key])
     assert f'href="{url}"' in scorer.get(report).text
     answer = form_on(scorer, url, "Save", score0=300, score1=500).send()
-    assert ("A forfeit has no scores" in errors_in(answer), 'value="300"' in answer.text) == (
-        True,
-        True,
-    )
+    assert "A forfeit has no scores" in errors_in(answer)
+    assert 'value="300"' in answer.text
     page = form_on(scorer, url, "Save", score0=300, score1=500, how="").follow()
     assert (page.request["PATH_INFO"], "Bo & Di win" in text_of(page)) == (report, True)
 
@@ -214,7 +210,7 @@ def test_bids_coming_in_do_not_hold_up_a_form(table, scorer):
 
 def test_a_form_that_came_back_for_a_slip_still_hears_what_it_missed(table, scorer):
     form = form_on(scorer, table.url("adjust"), "Adjust", side=0, points="x")
-    hands.adjust(table.match, someone(), "1.0", Adjustment(0, -50))
+    table.do(hands.adjust, "1.0", Adjustment(0, -50))
     told = form_in(form.send(), "Adjust", points=50).send()
     assert "“Hand 1: −50 for Ann & Cy”" in errors_in(told)
     assert form_in(told, "Adjust").send().status_code == 302

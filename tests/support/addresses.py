@@ -1,0 +1,104 @@
+"""Every address of the app, and who may use it."""
+
+from django.urls import URLResolver, get_resolver
+
+GROUP_OWNER = {"owner"}
+GROUP_SCORERS = {"owner", "scorer"}
+MEMBERS = GROUP_SCORERS | {"watcher"}
+SCORERS = GROUP_SCORERS | {"scoring guest"}
+AT_THE_MATCH = MEMBERS | {"scoring guest", "watching guest"}
+OUTSIDERS = {"replaced", "other group", "other match", "stranger"}
+ANYONE = AT_THE_MATCH | OUTSIDERS
+NO = None
+
+# Address name: who may GET it, and who may POST to it. NO means that the method is not allowed.
+ROWS = {
+    "home": (ANYONE, NO),
+    "start": (NO, ANYONE),
+    "new_group": (ANYONE, NO),
+    "groups": (ANYONE, NO),
+    "join": (ANYONE, NO),
+    "paste": (ANYONE, ANYONE),
+    "manifest": (ANYONE, NO),
+    "service_worker": (ANYONE, NO),
+    "table": (AT_THE_MATCH, NO),
+    "screen": (AT_THE_MATCH, NO),
+    "hand": (AT_THE_MATCH, NO),
+    "corrections": (AT_THE_MATCH, NO),
+    "menu": (AT_THE_MATCH, NO),
+    "rule_card": (AT_THE_MATCH, NO),
+    "share_match": (AT_THE_MATCH, NO),
+    "tap": (NO, SCORERS),
+    "undo": (NO, SCORERS),
+    "redo": (NO, SCORERS),
+    "strike": (NO, SCORERS),
+    "remove_hand": (NO, SCORERS),
+    "insert_hand": (SCORERS, SCORERS),
+    "confirm_names": (GROUP_SCORERS, GROUP_SCORERS),
+    "outlook": (NO, SCORERS),
+    "resume": (NO, SCORERS),
+    "rematch": (NO, SCORERS),
+    "correction": (SCORERS, SCORERS),
+    "renege": (SCORERS, SCORERS),
+    "adjust": (SCORERS, SCORERS),
+    "misdeal": (SCORERS, SCORERS),
+    "dealer": (SCORERS, SCORERS),
+    "names": (SCORERS, SCORERS),
+    "substitute": (SCORERS, SCORERS),
+    "chairs": (SCORERS, SCORERS),
+    "paper": (SCORERS, SCORERS),
+    "change_rules": (SCORERS, SCORERS),
+    "end": (SCORERS, SCORERS),
+    "play_on": (SCORERS, SCORERS),
+    "report": (AT_THE_MATCH, SCORERS),
+    "correct_result": (SCORERS, SCORERS),
+    "next_game": (GROUP_SCORERS, GROUP_SCORERS),
+    "delete_match": (NO, GROUP_SCORERS),
+    "restore_match": (NO, GROUP_SCORERS),
+    "history": (MEMBERS, NO),
+    "deleted": (GROUP_SCORERS, NO),
+    "add_result": (GROUP_SCORERS, GROUP_SCORERS),
+    "leaderboard": (MEMBERS, NO),
+    "partners": (MEMBERS, NO),
+    "versus": (MEMBERS, NO),
+    "records": (MEMBERS, NO),
+    "players": (MEMBERS, NO),
+    "player": (MEMBERS, NO),
+    "edit_player": (GROUP_SCORERS, GROUP_SCORERS),
+    "team": (MEMBERS, GROUP_SCORERS),
+    "transfer": (MEMBERS, GROUP_SCORERS),
+    "export": (MEMBERS, NO),
+    "import": (GROUP_SCORERS, GROUP_SCORERS),
+    "import_step": (NO, GROUP_SCORERS),
+    "cancel_import": (NO, GROUP_SCORERS),
+    "undo_import": (NO, GROUP_SCORERS),
+    "restore_import": (NO, GROUP_SCORERS),
+    "unmerge_player": (NO, GROUP_SCORERS),
+    "unmerge_team": (NO, GROUP_SCORERS),
+    "import_template": (ANYONE, NO),
+    "begin_import": (NO, ANYONE),
+    "answer_prompt": (NO, GROUP_OWNER),
+    "group_home": (MEMBERS, NO),
+    "group_start": (NO, GROUP_SCORERS),
+    "group": (MEMBERS, GROUP_OWNER),
+    "share_group": (MEMBERS, NO),
+    "new_rule_set": (GROUP_SCORERS, GROUP_SCORERS),
+    "rule_set": (GROUP_SCORERS, GROUP_SCORERS),
+    "links": (GROUP_OWNER, NO),
+    "replace_link": (GROUP_OWNER, GROUP_OWNER),
+    "replace_links": (GROUP_OWNER, GROUP_OWNER),
+    "delete_group": (GROUP_OWNER, GROUP_OWNER),
+}
+
+
+def addresses(resolver=None, needs=()):
+    for pattern in (resolver or get_resolver()).url_patterns:
+        wanted = (*needs, *pattern.pattern.converters)
+        if isinstance(pattern, URLResolver):
+            yield from addresses(pattern, wanted)
+        else:
+            yield pattern.name, wanted
+
+
+# `paste` writes nothing but the phone's own cookie.
+WRITING = {name for name, (_, may_post) in ROWS.items() if may_post} - {"paste"}

@@ -1,0 +1,21 @@
+"""Who sits at a test's table, and what they play."""
+
+NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")
+# Everyone bids 3, and Ann & Cy take 7: 61 to 60.
+HAND = (3, 3, 3, 3, 7)
+
+
+def seated(table, names=NAMES):
+    """The first page's fields. The last seat deals, so the first one bids first."""
+    seats = int(table[0]) * int(table[2])
+    fields = {f"seat{seat}": name for seat, name in enumerate(names[:seats])}
+    return fields | {"table": table, "dealer": seats - 1}
+
+
+def answers(bids, took, read_prompt):
+    """The key for each prompt, by the name in it. Bids are by seat, or for two teams by side."""
+    sides = ("Ann & Cy", "Bo & Di")
+    by_name = dict(zip(sides if len(bids) == 2 else NAMES, bids, strict=False))
+    for numbers in (by_name, took if isinstance(took, dict) else {sides[0]: took}):
+        for _ in numbers:
+            yield numbers[read_prompt().rpartition(" ")[0]]
