@@ -16,6 +16,10 @@ NAMES = (
 )
 # Browsers treat localhost as secure. This name shows the app as a phone on a home network sees it.
 PLAIN_HOST = "spades.test"
+# Each new phone would load the address bar's pop-ups, which costs more than most tests do.
+_UNSEEN = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"
+# Our list replaces Playwright's own, so it repeats those of them that could touch a test.
+_DISTURBING = "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,Translate,MediaRouter"
 
 
 def find(playwright):
@@ -26,13 +30,15 @@ def find(playwright):
     return own if Path(own).exists() else None
 
 
-def launch(playwright, *args):
+def launch(playwright, *args, **options):
     path = find(playwright)
     assert path, "No Chromium was found. `make test` installs one."
     # Every other name fails to resolve, so the browser can reach nothing but loopback.
     rules = f"MAP {PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
+    network = [f"--host-resolver-rules={rules}", "--no-proxy-server"]
+    thrift = [f"--disable-features={_UNSEEN},{_DISTURBING}", "--disable-gpu"]
     return playwright.chromium.launch(
-        executable_path=path, args=[f"--host-resolver-rules={rules}", "--no-proxy-server", *args]
+        executable_path=path, args=[*network, *thrift, *args], **options
     )
 
 

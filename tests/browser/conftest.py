@@ -16,32 +16,43 @@ def server(tmp_path_factory):
 
 # Playwright runs an event loop, under which Django refuses queries. So it stops with each module.
 @pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield chromium.launch(playwright)
+def playwright():
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
+    return chromium.launch(playwright)
 
 
 @pytest.fixture
-def origin(server):
-    return f"http://{chromium.PLAIN_HOST}:{server.port}"
+def host():
+    return chromium.PLAIN_HOST
 
 
 @pytest.fixture
-def new_phone(browser, origin, server):
+def new_phone(browser, host, server):
     phones = []
     logged = len(server.log.read_text())
 
-    def make(at=origin, **options):
+    def make(at=f"http://{host}:{server.port}", **options):
         phones.append(Phone(browser, at, **options))
         return phones[-1]
 
     yield make
-    for each in phones:
-        each.context.close()
-    assert [error for each in phones for error in each.errors] == []
+    for phone in phones:
+        phone.context.close()
+    assert [error for phone in phones for error in phone.errors] == []
     assert "Traceback" not in server.log.read_text()[logged:]
 
 
 @pytest.fixture
 def phone(new_phone):
     return new_phone()
+
+
+@pytest.fixture
+def two(phone, new_phone):
+    """Both score one match."""
+    return phone.sit_down(target=100), new_phone().open(phone.shared_link())

@@ -1,11 +1,17 @@
 """A phone at the table, driven as a player would: by what is on the screen."""
 
 import re
+from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")
+from tests.support.remote import Remote
+from tests.support.seats import NAMES, answers, seated
+from tests.support.servers import eventually
+
 PHONE = {"width": 390, "height": 844}
+SMALL = {"width": 320, "height": 568}
 
 
 class Phone:
@@ -27,6 +33,25 @@ class Phone:
         if "Content Security Policy" in message.text:
             self.errors.append(message.text)
 
+    def open(self, url):
+        self.page.goto(url)
+        return self
+
+    def devtools(self):
+        return self.context.new_cdp_session(self.page)
+
+    def slow_down(self, latency):
+        conditions = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+        session = self.devtools()
+        session.send("Network.enable")
+        session.send("Network.emulateNetworkConditions", conditions | {"latency": latency})
+
+    def touch(self, *events):
+        """Each is a kind and its fingers, since Playwright's own touch has only one."""
+        session = self.devtools()
+        for kind, points in events:
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
     def tap(self, locator):
         self.taps += 1
         locator.tap()
@@ -37,8 +62,9 @@ class Phone:
     def link(self, name):
         return self.page.get_by_role("link", name=name, exact=isinstance(name, str))
 
-    def press(self, name):
-        self.tap(self.button(name).or_(self.link(name)))
+    def press(self, *names):
+        for name in names:
+            self.tap(self.button(name).or_(self.link(name)))
 
     def fill(self, label, text):
         self.page.get_by_label(label, exact=True).fill(str(text))
@@ -67,6 +93,22 @@ class Phone:
         self.set_up(*args, **choices)
         return self.begin()
 
+    def sit_down(self, preset="classic", table="2x2", names=NAMES, target=""):
+        """As `start`, for tests that are not about the first page: its form is sent unseen."""
+        fields = seated(table, names) | {"rules": preset, "target": target}
+        remote = Remote(urlsplit(self.origin).port).start(**fields)
+        link = {"name": "links", "value": remote.cookies["links"], "url": self.origin}
+        self.context.add_cookies([link])
+        return self.open(remote.url)
+
+    def set_rules(self, **rules):
+        for name, value in rules.items():
+            self.page.locator(f"[name=rule-{name}]").fill(str(value))
+
+    def choose_rules(self, **rules):
+        for name, value in rules.items():
+            self.page.locator(f"[name=rule-{name}][value={value}]").check()
+
     def begin(self):
         self.press("Start game")
         self.page.wait_for_url("**/m/*/")
@@ -82,14 +124,8 @@ class Phone:
             self.tap(self.key(value))
 
     def hand(self, bids, took):
-        """Answers each prompt by the name in it. Bids are by seat, or for two teams by side."""
-        sides = ("Ann & Cy", "Bo & Di")
-        by_name = dict(zip(sides if len(bids) == 2 else NAMES, bids, strict=False))
-        counts = took if isinstance(took, dict) else {sides[0]: took}
-        for answers in (by_name, counts):
-            for _ in answers:
-                prompt = self.page.locator("#prompt").inner_text()
-                self.keys(answers[prompt.rpartition(" ")[0]])
+        for answer in answers(bids, took, self.page.locator("#prompt").inner_text):
+            self.keys(answer)
 
     def seat(self, name):
         return self.page.locator("#chips").get_by_role("button", name=re.compile(f"^{name}"))
@@ -109,8 +145,7 @@ class Phone:
             self.tap(self.key(answer, ".correction"))
 
     def menu(self, item):
-        self.press("More")
-        self.press(re.compile(f"^{item}"))
+        self.press("More", re.compile(f"^{item}"))
 
     def shared_link(self, to="To score", of="This match"):
         self.press("Share")
@@ -122,8 +157,7 @@ class Phone:
         return link
 
     def replace_link(self, which):
-        for name in ("All games", "Group", "See and replace links", which, "Replace"):
-            self.press(name)
+        self.press("All games", "Group", "See and replace links", which, "Replace")
         self.sees("Replaced.")
 
     def sees(self, text, within="body"):
@@ -138,12 +172,14 @@ class Phone:
         for side, total in enumerate(totals):
             expect(tiles.nth(side)).to_have_attribute("data-total", str(total))
 
+    @contextmanager
+    def offline(self):
+        self.context.set_offline(True)
+        yield
+        self.context.set_offline(False)
+
     def waiting(self):
         return self.page.evaluate("Object.values(localStorage).flatMap(JSON.parse).length")
 
     def settle(self):
-        for _ in range(400):
-            if not self.waiting():
-                return
-            self.page.wait_for_timeout(50)
-        raise AssertionError("Taps are still waiting.")
+        eventually(lambda: not self.waiting())

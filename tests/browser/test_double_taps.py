@@ -5,20 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_sharing import joining
+from tests.support.seats import HAND
 
-HAND = (3, 3, 3, 3, 7)
 # The quickest and the slowest that a thumb does it.
 GAPS = (120, 300)
-
-
-def devtools(phone):
-    return phone.context.new_cdp_session(phone.page)
-
-
-def slow_down(phone, latency):
-    conditions = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
-    devtools(phone).send("Network.emulateNetworkConditions", conditions | {"latency": latency})
 
 
 def centre(locator):
@@ -65,7 +55,7 @@ def fill_renege(phone):
     ],
 )
 def test_a_dialogs_button_does_not_fall_through(phone, gap, keys, fill, button, undone, asked):
-    phone.start().keys(*keys)
+    phone.sit_down().keys(*keys)
     fill(phone)
     double_tap(phone, phone.button(button), gap)
     phone.sees(undone, "#undo")
@@ -76,7 +66,7 @@ def test_a_dialogs_button_does_not_fall_through(phone, gap, keys, fill, button, 
 
 
 def test_a_correction_key_does_not_press_rematch(phone):
-    phone.start(target=60).keys(*HAND)
+    phone.sit_down(target=60).keys(*HAND)
     match = phone.page.url
     phone.correct(1, "Ann & Cy took")
     double_tap(phone, phone.key(6, ".correction"), 300)
@@ -86,7 +76,7 @@ def test_a_correction_key_does_not_press_rematch(phone):
 
 
 def test_preview_does_not_confirm_unseen(phone):
-    phone.start().keys(*HAND)
+    phone.sit_down().keys(*HAND)
     phone.menu("Change rules")
     phone.fill("Points for each bag", -10)
     double_tap(phone, phone.button("Preview"), 300)
@@ -97,9 +87,9 @@ def test_preview_does_not_confirm_unseen(phone):
 
 @pytest.mark.parametrize("target", [60, 500])
 def test_the_last_count_does_not_bid_in_the_next_hand(phone, target):
-    phone.start(target=target).keys(3, 3, 3, 3)
+    phone.sit_down(target=target).keys(3, 3, 3, 3)
     phone.settle()
-    slow_down(phone, 400)
+    phone.slow_down(400)
     double_tap(phone, phone.key(7), 200)
     phone.has_totals(61, 60)
     phone.settle()
@@ -107,7 +97,7 @@ def test_the_last_count_does_not_bid_in_the_next_hand(phone, target):
 
 
 def test_rematch_does_not_bid_in_the_new_game(phone):
-    phone.start(target=60).keys(*HAND)
+    phone.sit_down(target=60).keys(*HAND)
     double_tap(phone, phone.button("Rematch"), 300)
     phone.has_totals(0, 0)
     phone.settle()
@@ -116,10 +106,9 @@ def test_rematch_does_not_bid_in_the_new_game(phone):
 
 @pytest.mark.parametrize("gap", GAPS)
 def test_the_owner_who_double_taps_replace_stays_in(phone, gap):
-    phone.start()
-    for name in ("All games", "Group", "See and replace links", "Replace every link…"):
-        phone.press(name)
-    slow_down(phone, 150)
+    phone.sit_down()
+    phone.press("All games", "Group", "See and replace links", "Replace every link…")
+    phone.slow_down(150)
     double_tap(phone, phone.button("Replace"), gap)
     phone.sees("Replaced.")
     phone.press("Play")
@@ -127,7 +116,7 @@ def test_the_owner_who_double_taps_replace_stays_in(phone, gap):
 
 
 def test_an_adjustment_changed_after_a_lost_answer_is_not_taken_for_saved(new_phone, server):
-    phone = new_phone(f"http://127.0.0.1:{server.port}").start()
+    phone = new_phone(f"http://127.0.0.1:{server.port}").sit_down()
     phone.keys(*HAND)
     fill_adjustment(phone)
     phone.page.route("**/adjust/", lambda route: (route.fetch(), route.abort()), times=1)
@@ -141,28 +130,25 @@ def test_an_adjustment_changed_after_a_lost_answer_is_not_taken_for_saved(new_ph
 
 
 def test_two_thumbs_overlapping_leave_nothing_waiting(phone):
-    phone.start()
-    session = devtools(phone)
+    phone.sit_down()
     one, other = (centre(phone.key(value)) | {"id": value} for value in (3, 4))
-    for kind, points in (
+    phone.touch(
         ("touchStart", [one]),
         ("touchStart", [one, other]),
         ("touchEnd", [one]),
         ("touchStart", [other, one]),
         ("touchEnd", []),
-    ):
-        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    )
     assert phone.page.locator("#status").inner_text() != "0 of 13 bid"
     phone.settle()
 
 
 def test_keep_is_asked_again_when_the_other_phone_has_changed_it(phone, new_phone):
-    other = joining(new_phone, phone.start().shared_link())
-    other.context.set_offline(True)
-    phone.keys(3)
-    phone.settle()
-    other.keys(4)
-    other.context.set_offline(False)
+    other = new_phone().open(phone.sit_down().shared_link())
+    with other.offline():
+        phone.keys(3)
+        phone.settle()
+        other.keys(4)
     other.sees("You said 4")
     phone.tap(phone.seat("Ann"))
     phone.keys(6)
@@ -175,8 +161,8 @@ def test_keep_is_asked_again_when_the_other_phone_has_changed_it(phone, new_phon
 
 
 def test_everyone_comes_back_from_a_mistaken_rematch(phone, new_phone):
-    link = phone.start(target=60).shared_link("To watch")
-    watcher, big, first = joining(new_phone, link), joining(new_phone, link), phone.page.url
+    link = phone.sit_down(target=60).shared_link("To watch")
+    watcher, big, first = new_phone().open(link), new_phone().open(link), phone.page.url
     big.menu("Big screen")
     phone.keys(*HAND)
     phone.press("Rematch")
@@ -187,13 +173,13 @@ def test_everyone_comes_back_from_a_mistaken_rematch(phone, new_phone):
     phone.undo()
     watcher.page.wait_for_url(first)
     big.page.wait_for_url(f"{first}screen/")
-    assert joining(new_phone, link).page.url == first
+    assert new_phone().open(link).page.url == first
     phone.keys(6)
     watcher.sees("Bo & Di win")
 
 
 def test_a_hand_is_removed_and_a_missed_one_inserted(phone):
-    phone.start().keys(*HAND * 2)
+    phone.sit_down().keys(*HAND * 2)
     phone.has_totals(122, 120)
     for item, keys, totals in (
         ("Remove hand 1", (), (61, 60)),

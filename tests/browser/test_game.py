@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.phone import PHONE, SMALL
 from tests.support.servers import Server
 
 
@@ -68,29 +69,13 @@ def test_guests_are_named_mid_game_and_known_players_are_picked_by_a_tap(phone):
     phone.press("Save")
     phone.sees("Ann & cy", "#board")
     phone.page.goto("/")
-    phone.press("cy")
-    phone.press("Ann")
+    phone.press("cy", "Ann")
     phone.begin().sees("cy & South", "#board")
 
 
 def test_tricks_by_player_take_seven_taps(phone):
     phone.start(by_player=True).keys(3, 3, 3, 3, 4, 3, 5)
     phone.has_totals(61, 60)
-
-
-@pytest.mark.parametrize(
-    ("table", "bids", "took", "totals"),
-    [
-        ("3x1", (9, "Nil", 6), {"Ann": 11, "Bo": 1}, (92, -99, -60)),
-        ("5x1", (2, 2, "Nil", 3, 1), {"Ann": 2, "Bo": 4, "Cy": 0, "Di": 2}, (20, 22, 100, -30, 11)),
-        ("6x1", (5, 1, 1, 1, 1, "Nil"), {"Ann": 6, "Bo": 2}, (51, 11, -10, -10, -10, 100)),
-    ],
-)
-def test_solo_games(phone, table, bids, took, totals):
-    phone.start(table=table, target=90).hand(bids, took)
-    phone.has_totals(*totals)
-    winner = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")[totals.index(max(totals))]
-    phone.sees(f"{winner} wins", "#pad")
 
 
 def test_a_game_with_javascript_off(new_phone):
@@ -109,7 +94,7 @@ def test_a_game_with_javascript_off(new_phone):
 
 
 def test_a_correction_asks_for_what_it_needs(phone):
-    phone.start().keys(3, 3, 3, 3, 7)
+    phone.sit_down().keys(3, 3, 3, 3, 7)
     phone.correct(1, "Ann bid", "Nil")
     phone.sees("Ann took…", "#sheet")
     expect(phone.key(8, ".correction")).to_have_count(0)
@@ -119,9 +104,8 @@ def test_a_correction_asks_for_what_it_needs(phone):
 
 
 def test_playing_on_ending_and_abandoning(phone):
-    phone.start(target=60).keys(3, 3, 3, 3, 7)
-    phone.press("Play on")
-    phone.press("To 250")
+    phone.sit_down(target=60).keys(3, 3, 3, 3, 7)
+    phone.press("Play on", "To 250")
     phone.sees("189 to go")
     phone.menu("End or abandon")
     phone.press(re.compile("^End now"))
@@ -133,11 +117,8 @@ def test_playing_on_ending_and_abandoning(phone):
 
 
 def test_fast_taps_all_land_in_order_on_a_slow_network(phone):
-    phone.start()
-    devtools = phone.context.new_cdp_session(phone.page)
-    slow = {"offline": False, "latency": 400, "downloadThroughput": -1, "uploadThroughput": -1}
-    devtools.send("Network.enable")
-    devtools.send("Network.emulateNetworkConditions", slow)
+    phone.sit_down()
+    phone.slow_down(400)
     places = {value: phone.key(value).bounding_box() for value in ("Nil", 1, 2, 3, 4, 5, 6)}
     places |= {0: places["Nil"], "undo": phone.page.locator("#undo").bounding_box()}
     for value in (1, 2, 3, 4, 6, 5, "undo", "Nil", 4, 3, 2, 0, 6):
@@ -146,8 +127,8 @@ def test_fast_taps_all_land_in_order_on_a_slow_network(phone):
     phone.has_totals(42 + 60, 61 + 134)
 
 
-def test_a_reload_back_and_a_restart_lose_nothing(new_phone, tmp_path):
-    with Server(tmp_path / "data") as server:
+def test_a_reload_back_and_a_restart_lose_nothing(data, new_phone):
+    with Server(data) as server:
         phone = new_phone(server.url).start()
         phone.keys(3)
         phone.page.reload()
@@ -164,7 +145,7 @@ def test_a_reload_back_and_a_restart_lose_nothing(new_phone, tmp_path):
 
 
 def test_digits_can_be_typed(phone):
-    phone.start().page.keyboard.type("5n5 2011")
+    phone.sit_down().page.keyboard.type("5n5 2011")
     phone.has_totals(101, 120)
 
 
@@ -178,9 +159,9 @@ def test_the_first_load_is_50_kb_or_less(phone):
     assert 20_000 < sum(sizes) <= 50_000
 
 
-@pytest.mark.parametrize("size", [(320, 568), (390, 844), (1280, 800)])
+@pytest.mark.parametrize("size", [SMALL, PHONE, {"width": 1280, "height": 800}])
 def test_undo_stays_put_when_the_match_ends_and_a_stray_tap_starts_no_rematch(new_phone, size):
-    phone = new_phone(viewport=dict(zip(("width", "height"), size, strict=True))).start(target=60)
+    phone = new_phone(viewport=size).sit_down(target=60)
     phone.keys(3, 3, 3, 3)
     phone.sees("wins", "#keypad")
     undo, key = phone.page.locator("#undo").bounding_box(), phone.key(7).bounding_box()
@@ -199,23 +180,20 @@ def test_back_closes_a_sheet_and_then_leaves_the_table(phone):
     phone.sees("New to Spades?")
     phone.page.evaluate("history.back()")
     expect(phone.page.locator("dialog")).to_be_hidden()
-    phone.press("Rules")
-    phone.press("Back to the table")
+    phone.press("Rules", "Back to the table")
     phone.page.evaluate("history.back()")
     phone.sees("In progress")
 
 
 def test_a_tap_counts_while_another_thumb_rests_on_the_screen(phone):
-    key, board = phone.start().key(4).bounding_box(), phone.page.locator("#board").bounding_box()
+    key, board = phone.sit_down().key(4).bounding_box(), phone.page.locator("#board").bounding_box()
     resting = {"id": 0, "x": board["x"] + 20, "y": board["y"] + 20}
     tapping = {"id": 1, "x": key["x"] + 20, "y": key["y"] + 20}
-    devtools = phone.context.new_cdp_session(phone.page)
-    for kind, points in (
-        ("Start", [resting]),
-        ("Start", [resting, tapping]),
-        ("End", [tapping]),
-        ("End", []),
-    ):
-        devtools.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    phone.touch(
+        ("touchStart", [resting]),
+        ("touchStart", [resting, tapping]),
+        ("touchEnd", [tapping]),
+        ("touchEnd", []),
+    )
     phone.sees("4 of 13 bid")
     phone.asks("Bo bids")

@@ -7,42 +7,6 @@ from playwright.sync_api import expect
 from games.core.rules import Rules
 
 
-def test_classic(phone):
-    phone.start("Classic")
-    for _ in range(2):
-        phone.hand(("Nil", 1, 9, 1), {"Ann": 0, "Cy": 9})
-    phone.has_totals(380, 44)
-    phone.hand((6, "Blind nil", 6, 1), {"Bo": 0, "Ann & Cy": 12})
-    phone.has_totals(500, 254)
-    phone.sees("Ann & Cy win")
-
-
-def test_plain(phone):
-    phone.start("Plain", target=200)
-    phone.hand((0, 1, 10, 1), 11)
-    phone.hand((5, 2, 5, 2), 10)
-    phone.has_totals(201, -20)
-    phone.sees("Ann & Cy win")
-
-
-def test_online(phone):
-    phone.start("Online")
-    phone.hand(("Nil", 4, 4, 4), {"Ann": 2, "Cy": 3})
-    phone.has_totals(-59, 80)
-    phone.hand(("Blind nil", 4, 4, 4), {"Ann": 1, "Cy": 3})
-    phone.has_totals(-219, 161)
-    phone.sees("Ann & Cy are out: down to −200.")
-
-
-def test_gentle(phone):
-    phone.start("Gentle", target=100)
-    phone.hand((1, 2, 1, 2), 13)
-    phone.hand((4, 2, 3, 2), 9)
-    phone.has_totals(31 + 72, 40)
-    phone.sees("13 bags")
-    phone.sees("Ann & Cy win")
-
-
 def test_cookout(phone):
     phone.start("Cookout")
     phone.hand((10, 4), 10)
@@ -57,15 +21,6 @@ def test_cookout(phone):
     phone.keys(6, 8)
     phone.has_totals(330, -220)
     phone.sees("Bo & Di are out: 3 sets.")
-
-
-def test_tournament(phone):
-    phone.start("Tournament").keys(7)
-    phone.has_totals(70, 60)
-    phone.hand((10, 4), 11)
-    phone.hand((8, 5), 8)
-    phone.has_totals(350, 70)
-    phone.sees("Ann & Cy win")
 
 
 def test_every_rule_is_set_from_the_phone_saved_and_played(phone):
@@ -90,10 +45,8 @@ def test_every_rule_is_set_from_the_phone_saved_and_played(phone):
     phone.set_up()
     phone.press("Customise")
     expect(phone.page.get_by_label("Missing it costs")).to_be_hidden()
-    for name, value in numbers.items():
-        phone.page.locator(f"[name=rule-{name}]").fill(str(value))
-    for name, value in choices.items():
-        phone.page.locator(f"[name=rule-{name}][value={value}]").check()
+    phone.set_rules(**numbers)
+    phone.choose_rules(**choices)
     for name in switches:
         phone.page.locator(f"[name=rule-{name}]").check()
     phone.fill("Save these rules as", "Nana’s")
@@ -116,7 +69,7 @@ def test_every_rule_is_set_from_the_phone_saved_and_played(phone):
 
 
 def test_an_irregular_bid_takes_a_second_tap_and_is_marked(phone):
-    phone.start("Cookout")
+    phone.sit_down("cookout")
     expect(phone.key(3)).to_have_text("3 board 4")
     phone.keys(3)
     phone.sees("Under the board of 4", "#hint")
@@ -126,7 +79,7 @@ def test_an_irregular_bid_takes_a_second_tap_and_is_marked(phone):
 
 
 def test_a_table_under_the_minimum_is_offered_a_redeal(phone):
-    phone.start("Cookout").keys(4, 5)
+    phone.sit_down("cookout").keys(4, 5)
     phone.press("Redeal")
     phone.sees("Dealt again", "#ledger")
     phone.keys(6, 6, 7)
@@ -137,7 +90,7 @@ def test_a_table_under_the_minimum_is_offered_a_redeal(phone):
 
 
 def test_a_rule_is_changed_after_a_preview_and_can_be_undone(phone):
-    phone.start().hand(("Nil", 3, 4, 3), {"Ann": 2, "Cy": 3})
+    phone.sit_down().hand(("Nil", 3, 4, 3), {"Ann": 2, "Cy": 3})
     phone.menu("Change rules")
     phone.fill("Nil wins or loses", "")
     phone.press("Preview")
@@ -153,7 +106,7 @@ def test_a_rule_is_changed_after_a_preview_and_can_be_undone(phone):
 
 
 def test_what_happens_at_real_tables(phone):
-    phone.start()
+    phone.sit_down()
     phone.press("Begun on paper?")
     for label, value in {
         "Hands played on paper": 4,
@@ -217,7 +170,7 @@ def test_what_happens_at_real_tables(phone):
 
 
 def test_the_outlook_and_turning_it_off(phone):
-    phone.start(target=60).keys(3, 2, 3, 2)
+    phone.sit_down(target=60).keys(3, 2, 3, 2)
     phone.sees("6 or more wins", "#hint")
     expect(phone.key(6)).to_have_text("6 +60 wins")
     phone.menu("Turn outlook off")
@@ -228,16 +181,8 @@ def test_the_outlook_and_turning_it_off(phone):
 def test_the_longest_rule_card_prints_on_one_page(phone):
     phone.set_up("Cookout")
     phone.press("Customise")
-    for name in (
-        "floor",
-        "hand_limit",
-        "sets_in_a_row_to_lose",
-        "nil",
-        "blind_nil",
-        "boston_points",
-        "player_minimum",
-    ):
-        phone.page.locator(f"[name=rule-{name}]").fill("9")
+    phone.set_rules(floor=9, hand_limit=9, sets_in_a_row_to_lose=9)
+    phone.set_rules(nil=9, blind_nil=9, boston_points=9, player_minimum=9)
     phone.page.get_by_label("The first hand bids itself").check()
     phone.begin().press("Rules")
     phone.sees("The board is 4", "#sheet")

@@ -3,28 +3,24 @@
 import pytest
 from playwright.sync_api import Error
 
-from tests.support.servers import Server
+from tests.support.servers import Server, eventually
 
 
-def eventually(phone, script, argument=None):
-    for _ in range(300):
-        if phone.page.evaluate(script, argument):
-            return
-        phone.page.wait_for_timeout(50)
-    raise AssertionError(script)
+def comes_true(phone, script, argument=None):
+    eventually(lambda: phone.page.evaluate(script, argument))
 
 
 def is_kept(phone, text):
     script = """async (text) => navigator.serviceWorker.controller
       && (await (await caches.match(location.pathname))?.text())?.includes(text)
       && !!await caches.match(document.querySelector('[type=module]').src, { ignoreVary: true })"""
-    eventually(phone, script, text)
+    comes_true(phone, script, text)
 
 
 def test_the_manifest_and_its_icons_load(new_phone, server):
     phone = new_phone(server.url)
     phone.page.goto("/")
-    found = phone.context.new_cdp_session(phone.page).send("Page.getAppManifest")
+    found = phone.devtools().send("Page.getAppManifest")
     assert found["errors"] == []
     for icon in phone.page.request.get(found["url"]).json()["icons"]:
         assert phone.page.request.get(icon["src"]).body().startswith(b"\x89PNG")
@@ -37,13 +33,13 @@ def test_the_screen_stays_awake_until_the_game_ends(new_phone, server):
         " (window.lock = { release() { this.released = true; } });"
     )
     phone.start(target=60)
-    eventually(phone, "() => window.lock && !lock.released")
+    comes_true(phone, "() => window.lock && !lock.released")
     phone.keys(3, 3, 3, 3, 7)
-    eventually(phone, "() => lock.released")
+    comes_true(phone, "() => lock.released")
 
 
-def test_the_current_match_reopens_with_no_server(new_phone, tmp_path):
-    with Server(tmp_path / "data") as server:
+def test_the_current_match_reopens_with_no_server(data, new_phone):
+    with Server(data) as server:
         phone = new_phone(server.url).start()
         phone.keys(3, 3, 3, 3, 7, 4)
         phone.settle()
@@ -58,14 +54,14 @@ def test_the_current_match_reopens_with_no_server(new_phone, tmp_path):
         phone.has_totals(122, 120)
 
 
-def test_a_match_is_forgotten_once_its_link_is_found_replaced(new_phone, tmp_path):
-    with Server(tmp_path / "data") as server:
+def test_a_match_is_forgotten_once_its_link_is_found_replaced(data, new_phone):
+    with Server(data) as server:
         owner, guest = new_phone(server.url).start(), new_phone(server.url)
         guest.page.goto(owner.shared_link())
         is_kept(guest, "Ann bids")
         owner.replace_link("Replace every link…")
         guest.sees("This match is gone, or your link was replaced.")
-        eventually(guest, "async () => !(await caches.match(location.pathname))")
+        comes_true(guest, "async () => !(await caches.match(location.pathname))")
         server.kill()
         with pytest.raises(Error, match="net::ERR"):
             guest.page.reload()

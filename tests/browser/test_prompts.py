@@ -6,29 +6,53 @@ import pytest
 from playwright.sync_api import expect
 
 PAD = """() => {
-  const each = (selector, read) => [...document.querySelectorAll(selector)].map(read);
+  const all = (selector, read) => [...document.querySelectorAll(selector)].map(read);
   return {
-    keys: each('#keypad > *', (key) => [key.firstChild?.textContent.trim(), key.value]),
-    chips: each('#chips > *', (chip) => [chip.textContent, chip.value, chip.ariaCurrent]),
-    text: each('#heading, #prompt, #status, #undo', (part) => part.textContent.trim()),
-    tools: each('#undo, #redo, #skip, #back', (tool) => tool.hidden || tool.disabled || tool.value),
+    keys: all('#keypad > *', (key) => ({
+      label: key.firstChild?.textContent.trim(),
+      value: key.value,
+      doubt: key.matches('.dim') ? key.querySelector('small').textContent : '',
+    })),
+    chips: all('#chips > *', (chip) => [chip.textContent, chip.value, chip.ariaCurrent]),
+    text: all('#heading, #prompt, #status, #undo', (part) => part.textContent.trim()),
+    tools: all('#undo, #redo, #skip, #back', (tool) => tool.hidden || tool.disabled || tool.value),
   };
 }"""
+DEAL = "JSON.parse(document.getElementById('plan').textContent).deal"
 # The pad as drawn in the very task of the click, before any answer can have come.
-CLICK = f"(button) => {{ button.click(); return ({PAD})(); }}"
+CLICK = f"(button) => {{ button.click(); return [({PAD})(), {DEAL}]; }}"
+SENT = f"() => [({PAD})(), {DEAL}, document.querySelector('#keys [name=slot]').value]"
+BOARD, NOT_BEHIND = "board 2", "not behind"
 
 
 def wait_for_the_servers_pad(phone):
-    page = phone.page
+    phone.page.wait_for_selector("#keys:not([data-ahead]) input[name=deal]", state="attached")
     phone.settle()
-    page.wait_for_selector("#keys input[name=deal]", state="attached")
-    page.wait_for_function("() => !document.querySelector('#keys[data-ahead]')")
+
+
+def unknowable_doubts(before, after, asked):
+    """The script holds no rules. It dims keys as it was told to before the tap, and so knows
+    neither the totals after a hand that it finished, nor the board after a partner's new bid."""
+    if before["position"] != after["position"]:
+        return {NOT_BEHIND}
+    changed = {slot for slot, _ in before["entries"].items() ^ after["entries"].items()}
+    side = asked[: len("bid.0")]
+    return {BOARD} if any(slot.startswith(side) for slot in changed - {asked}) else set()
 
 
 def press_and_compare(phone, button):
-    drawn = button.evaluate(CLICK)
+    """Gives the reasons for which the script and the server both dimmed a key."""
+    drawn, before = button.evaluate(CLICK)
     wait_for_the_servers_pad(phone)
-    assert phone.page.evaluate(PAD) == drawn
+    sent, after, asked = phone.page.evaluate(SENT)
+    unknowable = unknowable_doubts(before, after, asked)
+    for pair in zip(drawn["keys"], sent["keys"], strict=True):
+        if unknowable & {key["doubt"] for key in pair}:
+            # Dimmed or not, it must lead to the same bid.
+            for key in pair:
+                key.update(value=key["value"].rpartition("/")[2], doubt="")
+    assert sent == drawn
+    return {key["doubt"] for key in sent["keys"]}
 
 
 @pytest.mark.parametrize(
@@ -44,23 +68,24 @@ def press_and_compare(phone, button):
 def test_the_script_and_the_server_ask_the_same(phone, table, preset, bids_by, by_player):
     phone.set_up(preset, table, by_player=by_player)
     phone.press("Customise")
-    # Nothing ends the match, and no key's dimming depends on totals that the script cannot know.
-    rules = {"target": "", "sets_to_lose": "", "first_hand_minimum": "", "board": "", "nil": 100}
-    for name, value in (
-        rules | {"blind_nil": 200, "blind_bid_minimum": 2, "blind_deficit": ""}
-    ).items():
-        phone.page.locator(f"[name=rule-{name}]").fill(str(value))
+    # Nothing ends the match, since the keypad would go.
+    phone.set_rules(target="", sets_to_lose="", first_hand_minimum="")
+    phone.set_rules(nil=100, blind_nil=200, blind_bid_minimum=2, blind_deficit=20, board=2)
     if bids_by:
-        phone.page.locator(f"[name=rule-bids_by][value={bids_by}]").check()
-    page, chance = phone.begin().page, random.Random(table + preset)
+        phone.choose_rules(bids_by=bids_by)
+    page, chance, doubts = phone.begin().page, random.Random(table + preset), set()
 
     for _ in range(45):
         counting = page.locator("#keypad.took").count()
         kinds = ["#key-0, #key-1, #key-2"] * 8 + ["#keypad button"] * 4 + ["#undo, #redo"] * 2
         kinds += ["#skip", "#chips button"] if counting else ["#chips button", "#back"]
-        buttons = page.query_selector_all(f":is({chance.choice(kinds)}):enabled:not([hidden])")
+        buttons = page.locator(f":is({chance.choice(kinds)}):enabled:not([hidden])").all()
         if buttons:
-            press_and_compare(phone, chance.choice(buttons))
+            doubts |= press_and_compare(phone, chance.choice(buttons))
+        # Most dimmed keys are confirmed, or few hands would be finished.
+        if (armed := page.locator("#keypad .armed")).count() and chance.random() < 0.8:
+            press_and_compare(phone, armed)
+    assert doubts >= {BOARD, NOT_BEHIND}
 
 
 def count_the_side_without_the_nil(phone):
@@ -71,7 +96,7 @@ def count_the_side_without_the_nil(phone):
 
 
 def test_taking_a_nil_away_works_out_the_last_count(phone):
-    count_the_side_without_the_nil(phone.start("Classic"))
+    count_the_side_without_the_nil(phone.sit_down("classic"))
     phone.tap(phone.seat("Bo"))
     wait_for_the_servers_pad(phone)
     press_and_compare(phone, phone.key(1))
@@ -82,7 +107,7 @@ def test_taking_a_nil_away_works_out_the_last_count(phone):
 
 
 def test_a_count_left_over_by_a_change_of_rules_has_one_key(phone):
-    phone.start("Plain").keys(3, 0, 4, 4)
+    phone.sit_down("plain").keys(3, 0, 4, 4)
     change_nil(phone, 100)
     phone.asks("Bo took…")
     phone.tap(phone.page.locator("#skip"))
@@ -99,14 +124,13 @@ def change_nil(phone, points):
     phone.settle()
     phone.menu("Change rules")
     phone.fill("Nil wins or loses", points)
-    phone.press("Preview")
-    phone.press("Change the rules")
+    phone.press("Preview", "Change the rules")
 
 
 def test_a_team_is_not_offered_a_nil_once_counts_are_in(phone):
     phone.set_up("Classic", "3x2")
     phone.press("Customise")
-    phone.page.locator("[name=rule-bids_by][value=side]").check()
+    phone.choose_rules(bids_by="side")
     phone.begin().keys(3, 2, 2, 3)
     phone.settle()
     press_and_compare(phone, phone.seat("Bo"))
@@ -114,5 +138,5 @@ def test_a_team_is_not_offered_a_nil_once_counts_are_in(phone):
 
 
 def test_the_bid_advised_brings_the_table_to_its_minimum(phone):
-    phone.start("Cookout", target=40).keys(5)
+    phone.sit_down("cookout", target=40).keys(5)
     phone.sees("Bid 6 and make it with no bags to win", "#hint")

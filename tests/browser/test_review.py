@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 
 def test_a_night_of_changing_teams_reaches_the_stats(phone):
-    phone.start(target=60).keys(3, 3, 3, 3, 7)
+    phone.sit_down(target=60).keys(3, 3, 3, 3, 7)
     phone.press("Rematch")
     phone.sees("Series: Ann & Cy 1, Bo & Di 0")
     phone.keys(3, 3, 3, 3, 7)
@@ -16,28 +16,20 @@ def test_a_night_of_changing_teams_reaches_the_stats(phone):
     expect(phone.page.get_by_text("Sitting out")).to_have_count(0)
     phone.press(re.compile("[Ff]airest"))
     phone.sees("Ed", "#board")
-    phone.press("All games")
-    phone.press("Stats")
-    phone.press("Tonight")
+    phone.press("All games", "Stats", "Tonight")
     phone.sees(re.compile(r"Ann\s+2–0"))
 
 
 def test_a_report_is_copied_deleted_and_restored(phone):
-    phone.start(target=60).keys(3, 3, 3, 3, 7)
-    phone.press("Report")
-    phone.press("Copy the summary")
+    phone.sit_down(target=60).keys(3, 3, 3, 3, 7)
+    phone.press("Report", "Copy the summary")
     phone.sees("Copied")
     phone.page.get_by_text("Delete this match").tap()
-    phone.press("Delete")
-    phone.press("History")
-    phone.press("Deleted matches")
-    phone.press(re.compile("^Ann & Cy"))
-    phone.press("Restore")
+    phone.press("Delete", "History", "Deleted matches", re.compile("^Ann & Cy"), "Restore")
     phone.sees("The match is back")
 
 
 def test_the_groups_time_zone_comes_from_its_first_phone(new_phone):
     phone = new_phone(timezone_id="America/Chicago").start()
-    phone.press("All games")
-    phone.press("Group")
+    phone.press("All games", "Group")
     expect(phone.page.get_by_label("Time zone")).to_have_value("America/Chicago")

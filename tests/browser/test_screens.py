@@ -3,39 +3,20 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
-SMALL = {"width": 320, "height": 568}
-LONG_NAMES = [
-    f"{name} Wolfeschlegelsteinhausen-Bergerd" for name in ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")
-]
-FAULTS = """() => {
-  const shown = (selector) =>
-    [...document.querySelectorAll(selector)].filter((each) => each.checkVisibility());
-  const box = (each) => each.getBoundingClientRect();
-  const small = shown('button, a, select, summary, input:not([type=radio], [type=checkbox])')
-    .filter((each) => Math.min(box(each).width, box(each).height) < 43.5);
-  const clipped = shown('html, dialog, #ledger, [data-total], .keys button, .cell b')
-    .filter((each) => each.scrollWidth > each.clientWidth + 1);
-  const outside = shown('#pad, #board').filter((each) => box(each).bottom > innerHeight + 1);
-  return [...small, ...clipped, ...outside].map((each) => each.outerHTML.slice(0, 150));
-}"""
+from tests.browser.looks import FAULTS, check
+from tests.browser.phone import SMALL
+from tests.support.seats import NAMES
+
+LONG_NAMES = [f"{name} Wolfeschlegelsteinhausen-Bergerd" for name in NAMES]
 
 
-def check(phone):
-    phone.page.wait_for_load_state()
-    assert phone.page.evaluate(FAULTS) == []
-    found = Axe().run(phone.page)
-    assert found.violations_count == 0, found.generate_report()
+@pytest.fixture
+def phone(new_phone):
+    return new_phone(viewport=SMALL)
 
 
-@pytest.fixture(params=["light", "dark"])
-def small(request, new_phone):
-    return new_phone(viewport=SMALL, color_scheme=request.param)
-
-
-def test_the_table_and_its_sheets(small):
-    phone = small
+def test_the_table_and_its_sheets(phone):
     phone.set_up(target=120)
     check(phone)
     phone.begin()
@@ -66,34 +47,23 @@ def test_the_table_and_its_sheets(small):
     check(phone)
 
 
-def test_the_other_pages(small):
-    phone = small.start(names=LONG_NAMES)
+def test_the_other_pages(phone):
+    phone.start(names=LONG_NAMES)
     phone.press("All games")
     phone.sees("In progress")
     group = phone.page.url
     phone.press("Customise")
     phone.sees("House rules")
     check(phone)
-    for path in (
-        "",
-        "group/",
-        "transfer/",
-        "share/",
-        "links/",
-        "links/replace/",
-        "rules/new/",
-        "delete/",
-    ):
-        phone.page.goto(group + path)
-        check(phone)
-    for path in ("/groups/", "/open/", "/m/none/"):
-        phone.page.goto(path)
-        check(phone)
+    for path in ("", "group/", "transfer/", "share/", "links/", "links/replace/", "rules/new/"):
+        check(phone.open(group + path))
+    for path in (f"{group}delete/", "/groups/", "/open/", "/m/none/"):
+        check(phone.open(path))
 
 
 @pytest.mark.parametrize("table", ["2x2", "3x1", "4x1", "6x1", "2x3"])
-def test_the_table_holds_up_with_long_names_and_totals(new_phone, table):
-    phone = new_phone(viewport=SMALL).start(table=table, names=LONG_NAMES, target=9000)
+def test_the_table_holds_up_with_long_names_and_totals(phone, table):
+    phone.sit_down(table=table, names=LONG_NAMES, target=9000)
     phone.press("Begun on paper?")
     phone.fill("Hands played on paper", 39)
     for side, field in enumerate(phone.page.locator("#sheet [name^=score]").all()):
@@ -110,16 +80,14 @@ def test_the_table_holds_up_with_long_names_and_totals(new_phone, table):
         assert phone.page.evaluate(FAULTS) == []
 
 
-def test_history_and_stats(small, server):
-    phone = small
+def test_history_and_stats(phone, server):
     phone.page.goto(
         server.manage("demo", "--matches", 24, "--address", phone.origin).stdout.split()[-1]
     )
     group = phone.page.url
     pages = ("history/", "history/add/", "history/deleted/", "players/", "stats/?when=dates")
     for path in (*pages, "stats/", "stats/records/", "stats/partners/"):
-        phone.page.goto(group + path)
-        check(phone)
+        check(phone.open(group + path))
     for link, text in (
         ("td a", "Name the team"),
         (".pills a", "Recent form"),
@@ -131,7 +99,6 @@ def test_history_and_stats(small, server):
         for details in phone.page.locator("summary").all():
             details.click()
         check(phone)
-    phone.press("Open the table")
-    phone.press("New teams")
+    phone.press("Open the table", "New teams")
     phone.sees("Who is here")
     check(phone)

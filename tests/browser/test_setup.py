@@ -3,33 +3,17 @@
 import re
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.browser import chromium
-from tests.browser.phone import NAMES, Phone
-
-SMALL = {"width": 320, "height": 568}
-
-
-@pytest.fixture(scope="module")
-def playwright():
-    with sync_playwright() as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
-def browser(playwright):
-    return chromium.launch(playwright)
+from tests.browser.phone import SMALL, Phone
+from tests.support.seats import NAMES
 
 
 @pytest.fixture(scope="module")
 def caching_browser(playwright):
     """Playwright turns the back/forward cache off."""
-    return playwright.chromium.launch(
-        executable_path=chromium.find(playwright),
-        ignore_default_args=["--disable-back-forward-cache"],
-        args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"],
-    )
+    return chromium.launch(playwright, ignore_default_args=["--disable-back-forward-cache"])
 
 
 def allow_caching(route):

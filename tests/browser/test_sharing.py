@@ -6,33 +6,26 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chromium import PLAIN_HOST
+from tests.browser.phone import SMALL
+
+# Only localhost has a service worker and a clipboard. Tests that lean on either always run there.
+on_both = pytest.mark.parametrize("host", [PLAIN_HOST, "localhost"])
 
 
-@pytest.fixture(params=[PLAIN_HOST, "localhost"])
-def origin(request, server):
-    return f"http://{request.param}:{server.port}"
-
-
-def joining(new_phone, link):
-    phone = new_phone()
-    phone.page.goto(link)
-    return phone
-
-
-@pytest.fixture
-def two(phone, new_phone):
-    return phone.start(target=100), joining(new_phone, phone.shared_link())
+@pytest.fixture(params=[PLAIN_HOST, pytest.param("localhost", marks=pytest.mark.long)])
+def host(request):
+    return request.param
 
 
 def test_a_watcher_sees_every_change_and_follows_the_rematch(phone, new_phone):
-    watcher = joining(new_phone, phone.start(target=60).shared_link("To watch"))
+    watcher = new_phone().open(phone.sit_down(target=60).shared_link("To watch"))
     assert "join" not in watcher.page.url
-    big = joining(new_phone, phone.shared_link("To watch"))
+    big = new_phone().open(phone.shared_link("To watch"))
     big.menu("Big screen")
     phone.keys(3, 3)
-    for each in (watcher, big):
-        each.sees("Cy bids")
-        expect(each.page.locator("#keypad")).to_have_count(0)
+    for onlooker in (watcher, big):
+        onlooker.sees("Cy bids")
+        expect(onlooker.page.locator("#keypad")).to_have_count(0)
     phone.keys(3, 3, 7)
     expect(watcher.page.locator("#announcement")).to_have_text(
         "Ann & Cy win. Ann & Cy 61, Bo & Di 60"
@@ -58,13 +51,13 @@ def test_two_phones_enter_different_seats_and_either_takes_over(two):
     other.has_totals(61, 60)
 
 
+@on_both
 def test_the_same_number_is_harmless_and_a_clash_shows_both(two):
     one, other = two
-    other.context.set_offline(True)
-    one.keys(3, 2)
-    one.settle()
-    other.keys(3, 4, 3)
-    other.context.set_offline(False)
+    with other.offline():
+        one.keys(3, 2)
+        one.settle()
+        other.keys(3, 4, 3)
     other.sees("Hand 1 already has “Bo bid 2”. You said 4.")
     one.sees("8 of 13 bid")
     other.press("Use 4")
@@ -76,11 +69,10 @@ def test_undo_never_takes_back_what_its_label_did_not_say(two):
     one, other = two
     one.keys(3)
     other.sees("Ann bid 3", "#undo")
-    other.context.set_offline(True)
-    one.keys(2)
-    one.settle()
-    other.undo()
-    other.context.set_offline(False)
+    with other.offline():
+        one.keys(2)
+        one.settle()
+        other.undo()
     other.sees("“Ann bid 3” was not undone")
     other.sees("5 of 13 bid")
 
@@ -90,15 +82,15 @@ def test_two_rematch_taps_make_one_match(two):
     one.keys(5, 1, 5, 1, 10)
     other.sees("Ann & Cy win")
     other.page.route("**/?v=*", lambda route: route.fulfill(status=204))
-    for each in two:
-        each.press("Rematch")
-        each.has_totals(0, 0)
+    for phone in two:
+        phone.press("Rematch")
+        phone.has_totals(0, 0)
     assert one.page.url == other.page.url
 
 
 def test_an_update_disturbs_nothing(two):
     one, other = two
-    other.page.set_viewport_size({"width": 320, "height": 568})
+    other.page.set_viewport_size(SMALL)
     one.keys(*(7, 7, 7, 7, 6) * 6)
     other.has_totals(-840, -840)
     first_hand = other.page.locator("#ledger a").first
@@ -123,15 +115,15 @@ def test_an_update_disturbs_nothing(two):
     assert other.key(4).bounding_box() == key
 
 
+@on_both
 def test_a_replaced_link_shuts_its_holder_out_and_a_pasted_one_lets_them_back(phone, new_phone):
-    other = joining(new_phone, phone.start().shared_link(of="Whole group"))
+    other = new_phone().open(phone.sit_down().shared_link(of="Whole group"))
     other.press(re.compile("^Ann & Cy"))
     match = phone.page.url
     other.asks("Ann bids")
-    other.context.set_offline(True)
-    other.keys(3)
-    phone.replace_link("Replace the scorer link")
-    other.context.set_offline(False)
+    with other.offline():
+        other.keys(3)
+        phone.replace_link("Replace the scorer link")
     other.sees("This match is gone, or your link was replaced.")
     other.page.keyboard.press("4")
     other.page.touchscreen.tap(
@@ -152,13 +144,13 @@ def test_one_phone_in_two_groups(phone, new_phone):
     friend = new_phone().start(names=["Zed"])
     phone.start().page.goto(friend.shared_link("To watch", "Whole group"))
     phone.sees("Zed & South")
-    phone.press("Switch")
-    phone.press(re.compile("Owner"))
+    phone.press("Switch", re.compile("Owner"))
     phone.sees("Ann & Cy")
 
 
+@on_both
 def test_the_owner_is_prompted_once(phone):
-    phone.start(target=60).keys(3, 3, 3, 3, 7)
+    phone.sit_down(target=60).keys(3, 3, 3, 3, 7)
     phone.press("Show link")
     phone.sees("your way back in")
     phone.press("Copy")
@@ -168,37 +160,47 @@ def test_the_owner_is_prompted_once(phone):
     expect(phone.button("Show link")).to_have_count(0)
 
 
+# Answered in the page itself, so that nothing but the held clock decides when the next one comes.
+ANSWER_POLLS = """
+  window.polls = [];
+  const send = fetch;
+  window.fetch = async (url, options) => {
+    if (!String(url).includes("?v=")) return send(url, options);
+    polls.push(Date.now());
+    if (window.unreachable) throw new TypeError("Failed to fetch");
+    return { status: 204, text: async () => "" };
+  };
+"""
+SET_HIDDEN = """(value) => {
+  Object.defineProperty(document, "hidden", { value, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
 def test_polling_stops_when_hidden_slows_when_idle_and_backs_off(phone):
-    page, polls = phone.page, []
-    page.clock.install()
-    phone.start()
-    page.on("request", lambda request: polls.append(request) if "?v=" in request.url else None)
+    page = phone.page
+    page.add_init_script(ANSWER_POLLS)
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+    phone.sit_down()
 
-    def polls_in(seconds):
-        polls.clear()
-        for _ in range(seconds):
-            page.clock.run_for(1000)
-            page.wait_for_timeout(60)
-        return len(polls)
+    def seconds_polled(seconds):
+        began = page.evaluate("Date.now()")
+        page.clock.run_for(seconds * 1000)
+        return [(time - began) / 1000 for time in page.evaluate("polls.splice(0)")]
 
-    def set_hidden(hidden):
-        page.evaluate(
-            "(value) => { Object.defineProperty(document, 'hidden', { value, configurable: true });"
-            " document.dispatchEvent(new Event('visibilitychange')); }",
-            hidden,
-        )
-
-    assert polls_in(10) >= 4
-    set_hidden(True)
-    polls_in(1)
-    assert polls_in(10) == 0
-    with page.expect_request("**/?v=*"):
-        set_hidden(False)
+    # The first second holds the polls of loading the page.
+    seconds_polled(1)
+    assert seconds_polled(4) == [1, 2, 3, 4]
+    page.evaluate(SET_HIDDEN, True)
+    assert seconds_polled(10) == []
+    page.evaluate(SET_HIDDEN, False)
+    assert seconds_polled(2) == [0, 1, 2]
     page.clock.fast_forward("11:00")
-    assert 1 <= polls_in(12) <= 4
-    page.route("**/?v=*", lambda route: route.abort())
-    set_hidden(False)
-    assert 2 <= polls_in(15) <= 6
+    assert seconds_polled(12) == [0, 5, 10]
+    page.evaluate("window.unreachable = true")
+    page.evaluate(SET_HIDDEN, False)
+    assert seconds_polled(24) == [0, 1, 3, 7, 15, 23]
 
 
 @pytest.mark.parametrize(("late", "said"), [(7, None), (8, "You said 8")])
@@ -221,7 +223,7 @@ def test_a_tap_already_on_its_way_when_the_prompt_moves_goes_to_the_old_prompt(t
 
 
 def test_a_watcher_follows_the_rematch_once_their_sheet_is_closed(phone, new_phone):
-    watcher = joining(new_phone, phone.start(target=60).shared_link("To watch"))
+    watcher = new_phone().open(phone.sit_down(target=60).shared_link("To watch"))
     watcher.press("Rules")
     phone.keys(3, 3, 3, 3, 7)
     phone.press("Rematch")
@@ -232,7 +234,7 @@ def test_a_watcher_follows_the_rematch_once_their_sheet_is_closed(phone, new_pho
 
 
 def test_a_phone_that_may_no_longer_score_keeps_watching(phone, new_phone):
-    other = joining(new_phone, phone.start().shared_link("To watch"))
+    other = new_phone().open(phone.sit_down().shared_link("To watch"))
     other.page.goto(phone.shared_link(of="Whole group"))
     other.press(re.compile("^Ann & Cy"))
     match = phone.page.url

@@ -1,4 +1,5 @@
-from tests.browser.test_screens import SMALL, check
+from tests.browser.looks import check
+from tests.browser.phone import SMALL
 
 SHEET = (
     "Played;Left;Right;X;Y\n"
@@ -27,15 +28,13 @@ def test_a_sheet_is_previewed_settled_imported_exported_and_undone(new_phone):
     phone.sees("Ann & Cy 300 v Bo & Di 500")
     check(phone)
     phone.page.get_by_label("Leave out the matches with problems").check()
-    phone.press("Read again")
-    phone.press("Import 600")
+    phone.press("Read again", "Import 600")
     phone.sees("600 matches imported.")
     report = phone.page.url
     phone.press("See the stats")
     phone.sees("600–0")
 
-    phone.press("Group")
-    phone.press("Import and export")
+    phone.press("Group", "Import and export")
     with phone.page.expect_download() as download:
         phone.press("Excel, a row a match")
     choose_file(phone, download.value.path().read_bytes())

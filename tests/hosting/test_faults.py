@@ -56,8 +56,8 @@ def test_a_daily_backup_never_fills_the_disk(small_disk):
 
 
 @pytest.mark.parametrize("part", ["", "scorekeeper.sqlite3"], ids=["folder", "database"])
-def test_read_only_data(tmp_path, part):
-    with Server(tmp_path / "data") as server:
+def test_read_only_data(data, part):
+    with Server(data) as server:
         phone, path = Remote(server.port).start().keys(3, 3, 3), server.data_dir / part
         # Permissions would not stop root.
         subprocess.run(["mount", "--bind", "-o", "ro", path, path], check=True)
@@ -71,11 +71,10 @@ def test_read_only_data(tmp_path, part):
         assert phone.keys(3).twin().keys(7).totals == [61, 60]
 
 
-def test_a_lost_database_connection(browser, tmp_path, postgres):
+def test_a_lost_database_connection(server, browser, postgres):
     def lose():
         postgres.stop()
         assert Remote(server.port).request("/health").status == 503
 
-    with Server(tmp_path / "data", DATABASE_URL=postgres.url) as server:
-        plays_through(browser, server, lose, postgres.start)
-        assert Remote(server.port).request("/health").status == 200
+    plays_through(browser, server, lose, postgres.start)
+    assert Remote(server.port).request("/health").status == 200

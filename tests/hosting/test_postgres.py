@@ -41,12 +41,12 @@ def test_moving_from_sqlite_to_postgresql_and_back(tmp_path, postgres):
         assert exported == new.manage("export_matches", 2).stdout != ""
 
 
-def test_more_phones_than_pooled_connections_all_get_answers(tmp_path, postgres):
+def test_more_phones_than_pooled_connections_all_get_answers(data, postgres):
     def look(phone, path):
         return {phone.request(phone.url + path).status for _ in range(30)}
 
     with (
-        Server(tmp_path / "data", DATABASE_URL=postgres.url, SCOREKEEPER_POOL_SIZE="2") as server,
+        Server(data, DATABASE_URL=postgres.url, SCOREKEEPER_POOL_SIZE="2") as server,
         ThreadPoolExecutor(16) as pool,
     ):
         first = Remote(server.port).start()
@@ -54,8 +54,8 @@ def test_more_phones_than_pooled_connections_all_get_answers(tmp_path, postgres)
         assert list(statuses) == [{200}] * 16
 
 
-def test_moving_within_one_data_folder_is_no_lost_database(tmp_path, postgres):
-    data, there = tmp_path / "data", {"DATABASE_URL": postgres.url}
+def test_moving_within_one_data_folder_is_no_lost_database(data, tmp_path, postgres):
+    there = {"DATABASE_URL": postgres.url}
     manage(data, "restore", RELEASED)
     manage(data, "backup", tmp_path / "move")
     assert manage(data, "restore", tmp_path / "move", **there).returncode == 0
@@ -68,22 +68,20 @@ def test_moving_within_one_data_folder_is_no_lost_database(tmp_path, postgres):
     assert (list(tmp_path.glob("move-*")), server.log.read_text()) == ([], "")
 
 
-def test_a_restore_drops_no_acknowledged_tap(tmp_path, postgres):
-    with Server(tmp_path / "data", DATABASE_URL=postgres.url) as server:
-        restores.assert_no_acknowledged_tap_is_dropped(server, tmp_path)
+def test_a_restore_drops_no_acknowledged_tap(server, tmp_path):
+    restores.assert_no_acknowledged_tap_is_dropped(server, tmp_path)
 
 
-def test_a_restore_revives_no_replaced_link(tmp_path, postgres):
-    with Server(tmp_path / "data", DATABASE_URL=postgres.url) as server:
-        restores.assert_replaced_links_stay_dead(server, tmp_path)
+def test_a_restore_revives_no_replaced_link(server, tmp_path):
+    restores.assert_replaced_links_stay_dead(server, tmp_path)
 
 
 def waiting(database):
     return database.execute("SELECT count(*) FROM pg_locks WHERE NOT granted").fetchone()[0]
 
 
-def test_a_restore_gives_way_to_a_writer_that_reaches_its_group_last(tmp_path, postgres):
-    data, there = tmp_path / "data", {"DATABASE_URL": postgres.url}
+def test_a_restore_gives_way_to_a_writer_that_reaches_its_group_last(data, postgres):
+    there = {"DATABASE_URL": postgres.url}
     manage(data, "restore", RELEASED, **there)
     with ThreadPoolExecutor(1) as pool, psycopg.connect(postgres.url) as writer:
         writer.execute("UPDATE games_match SET note = 'Saved'")
@@ -95,10 +93,10 @@ def test_a_restore_gives_way_to_a_writer_that_reaches_its_group_last(tmp_path, p
     assert column(kept, "SELECT name FROM games_group") == ["Saved"]
 
 
-def test_health_does_not_wait_for_writers_that_hold_the_whole_pool(tmp_path, postgres):
+def test_health_does_not_wait_for_writers_that_hold_the_whole_pool(data, postgres):
     small = {"SCOREKEEPER_POOL_SIZE": "2", "SCOREKEEPER_WORKERS": "1"}
     with (
-        Server(tmp_path / "data", DATABASE_URL=postgres.url, **small) as server,
+        Server(data, DATABASE_URL=postgres.url, **small) as server,
         ThreadPoolExecutor(2) as pool,
         psycopg.connect(postgres.url) as writer,
     ):
@@ -109,16 +107,12 @@ def test_health_does_not_wait_for_writers_that_hold_the_whole_pool(tmp_path, pos
         assert Remote(server.port).request("/health").status == 200
 
 
-def test_health_fails_while_postgresql_is_read_only(tmp_path, postgres):
-    with (
-        Server(tmp_path / "data", DATABASE_URL=postgres.url) as server,
-        psycopg.connect(postgres.url, autocommit=True) as operator,
-    ):
+def test_health_fails_while_postgresql_is_read_only(server, postgres):
+    with psycopg.connect(postgres.url, autocommit=True) as operator:
         for read_only, status in (("on", 503), ("off", 200)):
             operator.execute(f"ALTER ROLE spades SET default_transaction_read_only = {read_only}")
             assert Remote(server.port).request("/health").status == status
 
 
-def test_six_phones_mixing_writes_meet_no_error(postgres, tmp_path):
-    with Server(tmp_path / "data", DATABASE_URL=postgres.url) as server:
-        assert_mixed_writes_all_answer(server)
+def test_six_phones_mixing_writes_meet_no_error(server):
+    assert_mixed_writes_all_answer(server)

@@ -62,10 +62,8 @@ def test_a_game_is_played_and_shared_behind_the_proxy(tmp_path, browser):
     ):
         assert ask(plain, "/").headers["Location"] == f"https://{NAME}/"
         first_page = ask(secure, "/", trusting=tmp_path / "fullchain.pem")
-        assert (
-            first_page.status,
-            "max-age=31536000" in first_page.headers["Strict-Transport-Security"],
-        ) == (200, True)
+        assert first_page.status == 200
+        assert "max-age=31536000" in first_page.headers["Strict-Transport-Security"]
 
         phone = Phone(browser, public, ignore_https_errors=True).start()
         phone.keys(3, 3, 3, 3, 7)
