@@ -101,6 +101,10 @@ class Phone:
         self.context.add_cookies([link])
         return self.open(remote.url)
 
+    def customise(self, *args, **choices):
+        self.set_up(*args, **choices)
+        self.press("Customise")
+
     def set_rules(self, **rules):
         for name, value in rules.items():
             self.page.locator(f"[name=rule-{name}]").fill(str(value))

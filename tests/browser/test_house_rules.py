@@ -42,8 +42,7 @@ def test_every_rule_is_set_from_the_phone_saved_and_played(phone):
     switches = ("boston_wins", "first_hand_bids_itself")
     assert {*numbers, *choices, *switches} == set(Rules.model_fields)
 
-    phone.set_up()
-    phone.press("Customise")
+    phone.customise()
     expect(phone.page.get_by_label("Missing it costs")).to_be_hidden()
     phone.set_rules(**numbers)
     phone.choose_rules(**choices)
@@ -179,8 +178,7 @@ def test_the_outlook_and_turning_it_off(phone):
 
 
 def test_the_longest_rule_card_prints_on_one_page(phone):
-    phone.set_up("Cookout")
-    phone.press("Customise")
+    phone.customise("Cookout")
     phone.set_rules(floor=9, hand_limit=9, sets_in_a_row_to_lose=9)
     phone.set_rules(nil=9, blind_nil=9, boston_points=9, player_minimum=9)
     phone.page.get_by_label("The first hand bids itself").check()

@@ -66,8 +66,7 @@ def press_and_compare(phone, button):
     ],
 )
 def test_the_script_and_the_server_ask_the_same(phone, table, preset, bids_by, by_player):
-    phone.set_up(preset, table, by_player=by_player)
-    phone.press("Customise")
+    phone.customise(preset, table, by_player=by_player)
     # Nothing ends the match, since the keypad would go.
     phone.set_rules(target="", sets_to_lose="", first_hand_minimum="")
     phone.set_rules(nil=100, blind_nil=200, blind_bid_minimum=2, blind_deficit=20, board=2)
@@ -128,8 +127,7 @@ def change_nil(phone, points):
 
 
 def test_a_team_is_not_offered_a_nil_once_counts_are_in(phone):
-    phone.set_up("Classic", "3x2")
-    phone.press("Customise")
+    phone.customise("Classic", "3x2")
     phone.choose_rules(bids_by="side")
     phone.begin().keys(3, 2, 2, 3)
     phone.settle()

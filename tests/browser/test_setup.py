@@ -97,8 +97,7 @@ def is_fresh(phone):
 
 def test_back_from_customise_keeps_every_choice_until_a_game_starts(returning_phone):
     phone = returning_phone
-    phone.set_up("Online", "3x2", target=250, by_player=True)
-    phone.press("Customise")
+    phone.customise("Online", "3x2", target=250, by_player=True)
     phone.sees("Starting from Online")
     back(phone)
     has_choices(phone)
@@ -134,8 +133,7 @@ def test_back_to_a_form_that_had_an_error_keeps_it(returning_phone):
 
 
 def test_a_game_started_elsewhere_does_not_spend_the_form(phone):
-    phone.start().set_up("Online", "3x2", target=250, by_player=True)
-    phone.press("Customise")
+    phone.start().customise("Online", "3x2", target=250, by_player=True)
     first = phone.page
     phone.new_tab()
     phone.start()
@@ -213,8 +211,7 @@ def test_errors_are_in_view_below_six_games(new_phone, scripted):
     phone.sees("needs another look")
     is_in_view(phone, "Tournament rules are for two pairs only")
 
-    phone.set_up()
-    phone.press("Customise")
+    phone.customise()
     phone.fill("Tricks in a hand", 18)
     phone.press("Start game")
     is_in_view(phone, "at most 13 tricks for 4 players")
@@ -253,8 +250,7 @@ def test_a_two_pairs_preset_stays_chosen_and_says_why_it_cannot_be_played(phone)
 
 
 def test_a_saved_trick_count_says_where_it_does_not_fit(phone):
-    phone.set_up(table="3x1")
-    phone.press("Customise")
+    phone.customise(table="3x1")
     phone.fill("Tricks in a hand", 18)
     phone.fill("Save these rules as", "Jokers")
     phone.begin().set_up()

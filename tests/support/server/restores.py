@@ -1,6 +1,7 @@
 """What must be true of a restore under a running server, on either database."""
 
 import re
+import secrets
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -54,13 +55,15 @@ def shared_token(phone, path):
 
 def replace_every_link(server, owner):
     """Gives the owner's new token."""
+    new = secrets.token_hex(16)
     script = (
         "from games.models import Link; from games.services.groups import groups;"
         f"group = Link.objects.get(token={owner!r}).group;"
-        "groups.replace_links(group, list(group.links.all()));"
-        "print(Link.objects.get(group=1, role=3).token)"
+        f"groups.replace_links(group, list(group.links.all()), {new!r})"
     )
-    return server.manage("shell", "--no-imports", "-c", script).stdout.strip()
+    run = server.manage("shell", "--no-imports", "-c", script)
+    assert run.returncode == 0, run.stderr
+    return new
 
 
 def opens(server, *tokens):
