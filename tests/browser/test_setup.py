@@ -3,33 +3,17 @@
 import re
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.browser import chromium
-from tests.browser.phone import NAMES, Phone
-
-SMALL = {"width": 320, "height": 568}
-
-
-@pytest.fixture(scope="module")
-def playwright():
-    with sync_playwright() as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
-def browser(playwright):
-    return chromium.launch(playwright)
+from tests.browser.phone import SMALL, Phone
+from tests.support.seats import NAMES
 
 
 @pytest.fixture(scope="module")
 def caching_browser(playwright):
     """Playwright turns the back/forward cache off."""
-    return playwright.chromium.launch(
-        executable_path=chromium.find(playwright),
-        ignore_default_args=["--disable-back-forward-cache"],
-        args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"],
-    )
+    return chromium.launch(playwright, ignore_default_args=["--disable-back-forward-cache"])
 
 
 def allow_caching(route):
@@ -113,8 +97,7 @@ def is_fresh(phone):
 
 def test_back_from_customise_keeps_every_choice_until_a_game_starts(returning_phone):
     phone = returning_phone
-    phone.set_up("Online", "3x2", target=250, by_player=True)
-    phone.press("Customise")
+    phone.customise("Online", "3x2", target=250, by_player=True)
     phone.sees("Starting from Online")
     back(phone)
     has_choices(phone)
@@ -150,8 +133,7 @@ def test_back_to_a_form_that_had_an_error_keeps_it(returning_phone):
 
 
 def test_a_game_started_elsewhere_does_not_spend_the_form(phone):
-    phone.start().set_up("Online", "3x2", target=250, by_player=True)
-    phone.press("Customise")
+    phone.start().customise("Online", "3x2", target=250, by_player=True)
     first = phone.page
     phone.new_tab()
     phone.start()
@@ -229,8 +211,7 @@ def test_errors_are_in_view_below_six_games(new_phone, scripted):
     phone.sees("needs another look")
     is_in_view(phone, "Tournament rules are for two pairs only")
 
-    phone.set_up()
-    phone.press("Customise")
+    phone.customise()
     phone.fill("Tricks in a hand", 18)
     phone.press("Start game")
     is_in_view(phone, "at most 13 tricks for 4 players")
@@ -269,8 +250,7 @@ def test_a_two_pairs_preset_stays_chosen_and_says_why_it_cannot_be_played(phone)
 
 
 def test_a_saved_trick_count_says_where_it_does_not_fit(phone):
-    phone.set_up(table="3x1")
-    phone.press("Customise")
+    phone.customise(table="3x1")
     phone.fill("Tricks in a hand", 18)
     phone.fill("Save these rules as", "Jokers")
     phone.begin().set_up()

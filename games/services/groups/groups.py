@@ -55,7 +55,7 @@ def with_twins(link: Link) -> list[Link]:
     return list(_of_series(link.match, link.role)) if link.match else [link]
 
 
-def replace_links(group: Group, links: Iterable[Link], owners_token: str = "") -> None:
+def replace_links(group: Group, links: Iterable[Link], owners_token: str) -> None:
     """The owner's new token is one that their phone already holds, so no answer need reach it."""
     with locked(group.pk):
         for link in links:

@@ -13,6 +13,7 @@ from games.core.names import as_cell
 from games.core.table import TABLES
 from games.models import Group, Match
 from games.services.store.scoring import Scorecard, every_scorecard
+from games.services.store.summaries import rosters
 from games.services.transfer.sheets import match_rows
 from games.services.transfer.sheets.spreadsheet import ID_PREFIX
 
@@ -132,8 +133,10 @@ def _sheet(group: Group, *, by_hand: bool) -> Iterator[list[Cell]]:
         match, fields = card.match, document_fields(card)
         people = [
             cell
-            for side in fields["sides"]
-            for cell in padded([side.get("name"), *side["players"]], size + 1)
+            for side, holders in zip(fields["sides"], _holders(card), strict=True)
+            for cell in padded(
+                [side.get("name"), *(side["players"] if by_hand else holders)], size + 1
+            )
         ]
         winner = None if match.winner is None else f"Team {match.winner + 1}"
         about = [
@@ -152,6 +155,12 @@ def _sheet(group: Group, *, by_hand: bool) -> Iterator[list[Cell]]:
                 *about,
                 *details,
             ]
+
+
+def _holders(card: Scorecard) -> list[list[Cell]]:
+    """One row has no room for substitutes, so it names the players whose result it is."""
+    names = card.people.names
+    return [[names[player] if player else None for player in roster] for roster in rosters(card)]
 
 
 def _totals(card: Scorecard) -> list[Cell]:

@@ -52,12 +52,10 @@ def half_written(group, data=LONG):
 def test_nothing_is_seen_until_the_last_step(group, owner):
     source = half_written(group)
     assert imports.progress(source) == create.STEP
-    assert (
-        exported(group),
-        players.known(group),
-        teams.known(group),
-        standings(group, "player").lines,
-    ) == (b"", [], [], [])
+    assert exported(group) == b""
+    assert players.known(group) == []
+    assert teams.known(group) == []
+    assert standings(group, "player").lines == []
     assert owner.get(Match.objects.first().get_absolute_url()).status_code == 404
     imports.advance(source, 600)
     assert group.matches.shown().count() == 2 * create.STEP + 1
@@ -98,8 +96,11 @@ def test_an_undone_import_is_restored_as_it_stood(group):
 
 def test_an_undone_file_can_be_imported_again_and_no_game_counts_twice(group):
     imports.undo(first := imported(group, HEADER + GAME * 3))
-    assert imported(group, HEADER + GAME * 2).total == 2
+    second = imported(group, HEADER + GAME * 2)
+    assert second.total == 2
     imports.restore(first)
+    assert group.matches.shown().count() == 3
+    imports.undo(second)
     assert group.matches.shown().count() == 3
 
 

@@ -1,6 +1,7 @@
 """What must be true of a restore under a running server, on either database."""
 
 import re
+import secrets
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -34,8 +35,8 @@ def assert_no_acknowledged_tap_is_dropped(server, folder):
             eventually(lambda: len(acknowledged) > so_far + len(phones))
         finally:
             stop.set()
-        for each in tapping:
-            each.result()
+        for tapper in tapping:
+            tapper.result()
     assert run.returncode == 0, run.stderr
     server.manage("backup", folder / "after")
     [kept] = (server.data_dir / "backups").glob("before-restore-*")
@@ -54,16 +55,19 @@ def shared_token(phone, path):
 
 def replace_every_link(server, owner):
     """Gives the owner's new token."""
+    new = secrets.token_hex(16)
     script = (
-        "from games.models import Link; from games.services import groups;"
-        f"groups.replace_links(Link.objects.filter(group__links__token={owner!r}));"
-        "print(Link.objects.get(group=1, role=3).token)"
+        "from games.models import Link; from games.services.groups import groups;"
+        f"group = Link.objects.get(token={owner!r}).group;"
+        f"groups.replace_links(group, list(group.links.all()), {new!r})"
     )
-    return server.manage("shell", "--no-imports", "-c", script).stdout.strip()
+    run = server.manage("shell", "--no-imports", "-c", script)
+    assert run.returncode == 0, run.stderr
+    return new
 
 
 def opens(server, *tokens):
-    return [Remote(server.port).request(f"/join/{each}").status == 302 for each in tokens]
+    return [Remote(server.port).request(f"/join/{token}").status == 302 for token in tokens]
 
 
 def assert_replaced_links_stay_dead(server, folder):

@@ -9,9 +9,8 @@ from games.services.play import rematches
 from games.services.stats.standings import standings
 from tests.support.files import exported, imported
 from tests.support.forms import errors_in, form_on, soup_of
+from tests.support.seats import HAND
 from tests.support.table import Table, holder, text_of
-
-HAND = (3, 3, 3, 3, 7)
 
 
 def series(group, games):
@@ -52,7 +51,7 @@ def test_a_guest_is_never_shown_a_link_that_reaches_further_back(group, owner, c
 
 def test_the_series_score_counts_only_the_games_that_a_guest_can_open(group, owner):
     _, second, third = series(group, 3)
-    late, early = (holder(groups.series_link(each.match, Role.WATCHER)) for each in (third, second))
+    late, early = (holder(groups.series_link(game.match, Role.WATCHER)) for game in (third, second))
     said = [phone.get(third.url()).context["series"] for phone in (late, early, owner)]
     assert said == ["", "Series: Ann & Cy 2, Bo & Di 0", "Series: Ann & Cy 3, Bo & Di 0"]
 
@@ -71,16 +70,18 @@ def test_a_guests_names_are_labels_until_a_member_confirms_them(group, scorer):
     imported(fresh := groups.create(), export := exported(group))
     assert (exported(fresh), fresh.players.count()) == (export, 4)
 
-    assert "A guest named ann, Zed, Cy" in text_of(scorer.get(table.url("report")))
+    assert "A guest typed 3 names" in text_of(scorer.get(table.url("report")))
     assert "Private win" in text_of(form_on(scorer, table.url("confirm_names"), "Confirm").follow())
     won = {line.name: line.record.won for line in standings(group, "player").lines}
     assert won == {"Ann": 1, "Cy": 1, "Zed": 0}
 
 
-def test_a_guest_cannot_give_two_seats_one_name(table):
+def test_a_guest_can_neither_give_two_seats_one_name_nor_unseat_a_player(group):
+    table = Table(group, names=["", "Bo", "", ""])
     guest = holder(groups.series_link(table.match, Role.SCORER))
-    answer = form_on(guest, table.url("names"), "Save", seat0="bo").send()
-    assert "already has another seat" in errors_in(answer)
+    form = form_on(guest, table.url("names"), "Save")
+    assert "already has another seat" in errors_in(form.typing(seat0="bo").send())
+    assert "Bo is a player of the group" in errors_in(form.typing(seat1="Zed").send())
 
 
 def test_the_owner_stays_in_though_the_answer_never_comes(group, owner):
