@@ -19,7 +19,8 @@ lint: .venv/.test node_modules/.package-lock.json
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/djlint templates --lint
+	$(BIN)/djlint templates --lint --check --quiet
+	! grep -rnE --include="*.html" ".{161}" templates
 	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
 
 bench: .venv/.test
