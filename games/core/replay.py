@@ -96,12 +96,9 @@ def why_out(rules: Rules, number: int, score: Score) -> Out | None:
     after = score.after
     if rules.floor is not None and after.score <= rules.floor:
         return "floor"
-    if rules.sets_to_lose is not None and after.sets >= rules.sets_to_lose:
+    if rules.sets_to_lose and after.sets >= rules.sets_to_lose:
         return "sets"
-    if (
-        rules.sets_in_a_row_to_lose is not None
-        and after.sets_in_a_row >= rules.sets_in_a_row_to_lose
-    ):
+    if rules.sets_in_a_row_to_lose and after.sets_in_a_row >= rules.sets_in_a_row_to_lose:
         return "sets in a row"
     if number == 1 and score.taken < rules.first_hand_minimum:
         return "first hand"

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from games.core.checks import behind_leader
 from games.core.deals import Who
 from games.core.game import Setup
 from games.core.replay import ScoredHand, ScoreSheet
@@ -77,13 +78,9 @@ def comeback(setup: Setup, sheet: ScoreSheet, side: int) -> int:
     """The furthest that the winner was ever behind."""
     if sheet.winner != side:
         return 0
-    earlier = [setup.starts, *([score.after for score in played.scores] for played in sheet.hands)][
-        :-1
-    ]
-    return max(
-        (max(running.score for running in totals) - totals[side].score for totals in earlier),
-        default=0,
-    )
+    after_each = [[score.after for score in played.scores] for played in sheet.hands]
+    before_each = [setup.starts, *after_each][:-1]
+    return max((behind_leader(totals, side) for totals in before_each), default=0)
 
 
 def best_hand(sheet: ScoreSheet, side: int) -> int:

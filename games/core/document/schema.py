@@ -224,9 +224,8 @@ class Document(_Part):
             check_distinct(list(held.values()))
         sides: dict[str, int] = {}
         for seat, _, name, _ in lineup:
-            if name and sides.setdefault(name_key(name), table.side_of(seat)) != table.side_of(
-                seat
-            ):
+            side = table.side_of(seat)
+            if name and sides.setdefault(name_key(name), side) != side:
                 raise Impossible(f"{name} cannot play for two sides.")
         teams = {side: name for side in range(table.sides) if (name := self.entered_as(side))}
         if not teams.keys() >= set(self.named_teams):

@@ -118,11 +118,8 @@ def _playing_claims(
     rules, own = hand.setup.rules, hand.by_count(side).values()
     if any(why_out(rules, hand.number, found[0]) == "first hand" for found in own):
         yield Claim("too few is out", side, (rules.first_hand_minimum,))
-    warnings = (
-        [*_warnings(hand.setup, hand.running_scores, hand.deal, side)]
-        if hand.plays[side].bids
-        else []
-    )
+    has_bid = bool(hand.plays[side].bids)
+    warnings = [*_warnings(hand.setup, hand.running_scores, hand.deal, side)] if has_bid else []
     yield from warnings
     costly = [(count, preview.penalty) for count, preview in previews.items() if preview.penalty]
     if costly and not any(claim.kind == "bag costs" for claim in warnings):
@@ -169,11 +166,8 @@ def _bidding_claims(
         yield claim
     yield from _warnings(setup, running_scores, deal, who.side)
     # Where anyone may always go blind, saying so is noise.
-    if (
-        is_choosing
-        and setup.rules.blind_deficit
-        and _may_go_blind(setup, running_scores, deal, who)
-    ):
+    is_news = is_choosing and setup.rules.blind_deficit
+    if is_news and _may_go_blind(setup, running_scores, deal, who):
         yield Claim("may go blind", who.side)
 
 

@@ -1,6 +1,7 @@
 """Every way in which a hand can still come out, put through the scorer."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain, islice, product
 
 from games.core.deals import Deal, Who
@@ -46,6 +47,7 @@ class PossibleScores:
         so_far = sum(known.get(counter, 0) for counter in own)
         # Without a nil it cannot matter which partner took a trick, so one way of sharing will do.
         ways = None if any(bid.is_nil(self.setup.rules) for bid in play.bids) else 1
+        score = partial(score_side, self.setup.rules, self.setup.tricks, self.running_scores[side])
         for left in range(self.setup.tricks - sum(known.values()) + 1 if unknown else 1):
             shared = (
                 known | dict(zip(unknown, share, strict=True))
@@ -54,15 +56,7 @@ class PossibleScores:
             plays = (
                 play._replace(tricks=tuple(counts[counter] for counter in own)) for counts in shared
             )
-            yield (
-                so_far + left,
-                [
-                    score_side(
-                        self.setup.rules, self.setup.tricks, self.running_scores[side], possible
-                    )
-                    for possible in plays
-                ],
-            )
+            yield so_far + left, [score(possible) for possible in plays]
 
     def by_count(self, side: int, who: Who | None = None, count: int = 0) -> ScoresByCount:
         """The side's possible scores by the total that it takes, given that `who` takes `count`."""

@@ -70,8 +70,7 @@ def save_correction(card: Scorecard, name: str, slot: Slot, answers: Sequence[st
 
 def _edit_of(card: Scorecard, deal: Deal, slot: Slot, answers: Sequence[str]) -> Edit:
     setup, wording = card.setup, card.wording_at(deal).brief()
-    if not setup.is_finished(deal):
-        _check_in_play(card)
+    _check_in_play(card, deal)
     changed = correct(setup, deal, slot, answers)
     if not isinstance(changed, Deal):
         raise Impossible(
@@ -83,14 +82,13 @@ def _edit_of(card: Scorecard, deal: Deal, slot: Slot, answers: Sequence[str]) ->
     return Edit(label, Kind.ENTRY, game)
 
 
-def _check_in_play(card: Scorecard) -> None:
-    if card.setup.ending:
+def _check_in_play(card: Scorecard, deal: Deal) -> None:
+    if card.setup.ending and not card.setup.is_finished(deal):
         raise Stale("This match was ended. Resume it first.")
 
 
 def _changed(card: Scorecard, label: str, deal: Deal) -> Edit:
-    if not card.setup.is_finished(deal):
-        _check_in_play(card)
+    _check_in_play(card, deal)
     check_deal(card.setup, deal)
     return Edit(f"Hand {card.setup.number(deal)}: {label}", game=card.game.with_deal(deal))
 

@@ -15,18 +15,8 @@ from games.core.rules import MOST_POINTS, Rules
 from games.core.scoring import RunningScore
 from games.models import Group, Match
 from games.services.store import create
-from games.services.store.scoring import (
-    Scorecard,
-    scorecards,
-)
-from games.services.store.write import (
-    Author,
-    Edit,
-    Kind,
-    Stale,
-    action,
-    write,
-)
+from games.services.store.scoring import Scorecard, scorecards
+from games.services.store.write import Author, Edit, Kind, Stale, action, write
 
 _MOST_ADDED = 100
 

@@ -50,11 +50,8 @@ def seat_fields(card: Scorecard) -> dict[Sitting, dict[str, Any]]:
         until = following.from_hand - 1 if following and following.seat == sitting.seat else None
         counted = card.sheet.hands[sitting.from_hand - 1 : until]
         # Someone who left and came back has two sittings, and the result goes to the first.
-        held = next(
-            other
-            for other in lineup
-            if (other.seat, other.player) == (sitting.seat, holding[sitting.seat])
-        )
+        in_seat = (other for other in lineup if other.seat == sitting.seat)
+        held = next(other for other in in_seat if other.player == holding[sitting.seat])
         fields[sitting] = {
             "holds_result": sitting == held,
             "tally": tallies.seat_tally(card.setup, counted, sitting.seat),
@@ -102,10 +99,8 @@ def _save_tallies(card: Scorecard) -> None:
     match = card.match
     for side in range(card.setup.table.sides):
         Side.objects.filter(match=match, index=side).update(**side_fields(card, side))
-    for sitting, fields in seat_fields(card).items():
-        Seat.objects.filter(match=match, index=sitting.seat, from_hand=sitting.from_hand).update(
-            **fields
-        )
+    for (seat, from_hand, *_), fields in seat_fields(card).items():
+        Seat.objects.filter(match=match, index=seat, from_hand=from_hand).update(**fields)
 
 
 def rosters(card: Scorecard) -> list[list[int | None]]:

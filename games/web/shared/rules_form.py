@@ -5,14 +5,7 @@ from typing import Any, get_args
 
 from django import forms
 
-from games.core.rules import (
-    MOST_TRICKS,
-    PRESETS,
-    RULE_TYPES,
-    RULES,
-    Rule,
-    Rules,
-)
+from games.core.rules import MOST_TRICKS, PRESETS, RULE_TYPES, RULES, Rule, Rules
 from games.core.table import Table
 from games.core.text.rulecard import FAILED_NIL_EXAMPLE, outcome
 from games.core.text.wording import Words, figure

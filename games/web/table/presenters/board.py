@@ -89,9 +89,8 @@ def reason(card: Scorecard) -> str:
         card.people.names[holder] for holder, finisher in seats if holder and holder != finisher
     ]
     aside = f" It counts for {' and '.join(credited)}, by hands played." if credited else ""
-    return card.wording.reason(card.setup, card.sheet) + (
-        aside if card.match.winner is not None else ""
-    )
+    why = card.wording.reason(card.setup, card.sheet)
+    return why if card.match.winner is None else why + aside
 
 
 def under_rules(card: Scorecard, rules: Rules) -> dict[str, Any]:
