@@ -37,16 +37,19 @@ def _check_setting(setup: Setup, deal: Deal) -> None:
         raise Impossible(f"A match holds at most {MOST_HANDS} hands.")
     if deal.dealer not in setup.seating:
         raise Impossible("The dealer is not at the table.")
-    if setup.bids_itself(deal) and (deal.bids or deal.reneges):
-        raise Impossible("The first hand bids itself, so it has no bids and no reneges.")
-    sides = [*deal.reneges, *(adjustment.side for adjustment in deal.adjustments)]
+    if setup.bids_itself(deal) and (deal.bids or deal.reneges or deal.penalties):
+        raise Impossible("The first hand bids itself, so it has no bids, reneges or penalties.")
+    sides = [*deal.reneges, *(call.side for call in deal.penalties + deal.adjustments)]
     if not all(0 <= side < setup.table.sides for side in sides):
-        raise Impossible("A renege or adjustment names a side that is not at the table.")
+        raise Impossible("A renege, penalty or adjustment names a side that is not at the table.")
     if len(sides) > MOST_INCIDENTS:
-        raise Impossible(f"A hand holds at most {MOST_INCIDENTS} reneges and adjustments.")
+        raise Impossible(
+            f"A hand holds at most {MOST_INCIDENTS} reneges, penalties and adjustments."
+        )
 
 
 def _check_entries(setup: Setup, deal: Deal) -> None:
+    tricks = setup.tricks_in(deal)
     for given in (deal.bids, deal.tricks):
         for who in given:
             check_who(setup, who)
@@ -54,12 +57,12 @@ def _check_entries(setup: Setup, deal: Deal) -> None:
                 raise Impossible("A team has one number, or one for each partner, but not both.")
     for who, bid in deal.bids.items():
         by_partner = who.seat is not None and not setup.table.solo
-        check_bid(bid, setup.rules, setup.tricks, for_team=who.seat is None, by_partner=by_partner)
+        check_bid(bid, setup.rules, tricks, for_team=who.seat is None, by_partner=by_partner)
         if bid.is_nil(setup.rules) and Who(who.side) in deal.tricks:
             raise Impossible("A nil on a team needs each partner's own count.")
     for count in deal.tricks.values():
-        check_count(count, setup.tricks)
-    if sum(deal.tricks.values()) > setup.tricks:
+        check_count(count, tricks)
+    if sum(deal.tricks.values()) > tricks:
         raise _wrong_sum(setup, deal)
     if deal.tricks and not setup.bids_itself(deal) and not _all_given(setup, deal.bids):
         raise Impossible("Some bids are missing.")
@@ -79,9 +82,8 @@ def _check_finished(setup: Setup, deal: Deal) -> None:
 
 
 def _wrong_sum(setup: Setup, deal: Deal) -> Impossible:
-    return Impossible(
-        f"The counts add up to {sum(deal.tricks.values())}, but the hand has {setup.tricks}."
-    )
+    counted, tricks = sum(deal.tricks.values()), setup.tricks_in(deal)
+    return Impossible(f"The counts add up to {counted}, but the hand has {tricks}.")
 
 
 def _all_given(setup: Setup, given: Collection[Who]) -> bool:
@@ -113,6 +115,8 @@ def irregular_bids(
             flaws.append(Flaw("not behind", f"blind when not {rules.blind_deficit} behind"))
         if bid.kind == "blind" and bid.tricks < (least := rules.blind_bid_minimum or 0):
             flaws.append(Flaw(f"least {least}", f"under the lowest blind bid of {least}"))
+        if bid.kind == "blind" and (most := rules.blind_bid_maximum) and bid.tricks > most:
+            flaws.append(Flaw(f"most {most}", f"over the highest blind bid of {most}"))
         if bid.tricks < (least := rules.player_minimum) and not bid.is_nil(rules):
             flaws.append(Flaw(f"least {least}", f"under the lowest bid of {least}"))
     if all_in and sum(bid.tricks for bid in bids) < rules.board:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from games.core.errors import Impossible
-from games.core.hands import Adjustment, Bid
+from games.core.hands import Adjustment, Bid, Penalty
 
 
 class Who(NamedTuple):
@@ -47,6 +47,7 @@ class Deal:
     tricks: Mapping[Who, int] = field(default_factory=dict)
     reneges: tuple[int, ...] = ()
     adjustments: tuple[Adjustment, ...] = ()
+    penalties: tuple[Penalty, ...] = ()
 
     @property
     def name(self) -> str:

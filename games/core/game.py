@@ -50,8 +50,21 @@ class Setup:
         return TABLES[self.table_code]
 
     @property
-    def tricks(self) -> int:
+    def full_hand(self) -> int:
         return self.rules.tricks_per_hand or self.table.tricks
+
+    @property
+    def is_rising(self) -> bool:
+        return self.rules.hand_sizes == "rising"
+
+    def tricks_in(self, deal: Deal) -> int:
+        return min(self.number(deal), self.full_hand) if self.is_rising else self.full_hand
+
+    @property
+    def last_hand(self) -> int | None:
+        """The number of the hand after which the match is due to end, whatever the score."""
+        limit = self.rules.hand_limit
+        return min(limit or self.full_hand, self.full_hand) if self.is_rising else limit
 
     @property
     def is_result_only(self) -> bool:
@@ -95,7 +108,7 @@ class Setup:
 
     def is_finished(self, deal: Deal) -> bool:
         """Counts are filled in as soon as they can be worked out, so their sum tells."""
-        return sum(deal.tricks.values()) == self.tricks
+        return sum(deal.tricks.values()) == self.tricks_in(deal)
 
     def play(self, deal: Deal, side: int) -> SideHand:
         bids = sorted(item for item in deal.bids.items() if item[0].side == side)
@@ -105,6 +118,7 @@ class Setup:
             tuple(count for _, count in tricks),
             deal.reneges.count(side),
             tuple(adjustment for adjustment in deal.adjustments if adjustment.side == side),
+            tuple(penalty for penalty in deal.penalties if penalty.side == side),
         )
 
     def hand(self, deal: Deal) -> Hand:

@@ -50,6 +50,14 @@ class Adjustment(NamedTuple):
     note: str = ""
 
 
+class Penalty(NamedTuple):
+    """Tricks docked from those that go toward a side's contract, as for table talk."""
+
+    side: int
+    tricks: int
+    note: str = ""
+
+
 class SideHand(NamedTuple):
     """One side's part of a hand. Bids and tricks hold one value, or one for each partner."""
 
@@ -57,6 +65,7 @@ class SideHand(NamedTuple):
     tricks: tuple[int, ...]
     reneges: int = 0
     adjustments: tuple[Adjustment, ...] = ()
+    penalties: tuple[Penalty, ...] = ()
 
     @property
     def contract(self) -> int:

@@ -26,6 +26,10 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(word for word in words if _JOINERS.sub("", word)))
 
 
+def tidy_lines(text: str) -> str:
+    return "\n".join(filter(None, map(tidy, text.splitlines())))
+
+
 def name_key(name: str) -> str:
     """Two names with the same key are the same player."""
     return tidy(_JOINERS.sub("", name)).casefold().replace("’", "'")

@@ -52,7 +52,7 @@ class ScoreSheet(NamedTuple):
 
 def replay(game: Game) -> ScoreSheet:
     setup = game.setup
-    rules, tricks = setup.rules, setup.tricks
+    rules, full_hand = setup.rules, setup.full_hand
     running_scores = setup.starts
     counted: list[ScoredHand] = []
     result = None
@@ -60,13 +60,13 @@ def replay(game: Game) -> ScoreSheet:
     for deal in deals:
         hand, number = setup.hand(deal), setup.number(deal)
         scores = tuple(
-            score_side(rules, tricks, *pair) for pair in zip(running_scores, hand, strict=True)
+            score_side(rules, full_hand, *pair) for pair in zip(running_scores, hand, strict=True)
         )
         counted.append(
             ScoredHand(number, deal, hand, scores, irregularities(rules, running_scores, hand))
         )
         running_scores = tuple(score.after for score in scores)
-        if result := decide(rules, number, scores):
+        if result := decide(setup, number, scores):
             break
 
     if (ending := setup.ending) and not result:
@@ -105,26 +105,27 @@ def why_out(rules: Rules, number: int, score: Score) -> Out | None:
     return None
 
 
-def why_due(rules: Rules, number: int, score: Score) -> Why | None:
+def why_due(setup: Setup, number: int, score: Score) -> Why | None:
     """Why this side's hand brings the match to its end, if it does."""
+    rules = setup.rules
     if rules.boston_wins and score.boston:
         return "boston"
     if why_out(rules, number, score):
         return "out"
     if rules.target is not None and score.after.score >= rules.target:
         return "target"
-    if rules.hand_limit is not None and number >= rules.hand_limit:
+    if (last := setup.last_hand) and number >= last:
         return "hand limit"
     return None
 
 
-def decide(rules: Rules, number: int, scores: Sequence[Score]) -> Result | None:
-    due = [why_due(rules, number, score) for score in scores]
+def decide(setup: Setup, number: int, scores: Sequence[Score]) -> Result | None:
+    due = [why_due(setup, number, score) for score in scores]
     if not any(due):
         return None
     if "boston" in due:
         return Result(due.index("boston"), "boston")
-    out = tuple(why_out(rules, number, score) for score in scores)
+    out = tuple(why_out(setup.rules, number, score) for score in scores)
     in_play = [side for side, why in enumerate(out) if not why] or range(len(scores))
     winner = _highest({side: scores[side].after.score for side in in_play})
     if winner is None:

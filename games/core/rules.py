@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, NamedTuple, Self, get_args, get_type_hints
 
-from annotated_types import GroupedMetadata, Interval
+from annotated_types import GroupedMetadata, Interval, MaxLen
 from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator
+
+from games.core.names import NOTE_LENGTH, tidy_lines
 
 MOST_POINTS = 100_000
 MOST_TRICKS = 26
@@ -18,24 +20,29 @@ _HANDS, _TRICKS, _MINIMUM = (1, MOST_HANDS), (1, MOST_TRICKS), (0, MOST_TRICKS)
 @dataclass(frozen=True)
 class Rule(GroupedMetadata):
     """How a rule is checked and asked for: a number within `limits`, a choice with one of `choices`
-    for each of its values, or else a switch.
+    for each of its values, the table's own words if it `is_text`, or else a switch.
 
     `blank` is what an empty box means. It is hidden while all the rules that it `needs` are off,
-    which must be in its own section. A `section` runs from this rule to the next that has one.
+    which must be in its own section. A `section` runs from this rule to the next that has one,
+    and if it `is_folded` it stays closed until one of its rules is used.
     """
 
     label: str
     limits: tuple[int, int] | None = None
     choices: tuple[str, ...] = ()
+    is_text: bool = False
     blank: str = "Off"
     needs: tuple[str, ...] = ()
     for_teams: bool = False
     help: str = ""
     section: str = ""
+    is_folded: bool = False
 
-    def __iter__(self) -> Iterator[Interval]:
+    def __iter__(self) -> Iterator[object]:
         if self.limits:
             yield Interval(ge=self.limits[0], le=self.limits[1])
+        if self.is_text:
+            yield MaxLen(NOTE_LENGTH)
 
 
 class Rules(BaseModel):
@@ -72,6 +79,9 @@ class Rules(BaseModel):
     overtrick_points: Annotated[int, Rule("Points for each {bag}", (-10, 10), blank="0")] = 1
     bag_limit: Annotated[int | None, Rule("{Bag}s before a penalty", _HANDS)] = 10
     bag_penalty: Annotated[int, Rule("{Bag} penalty", _COST, blank="0", needs=("bag_limit",))] = 100
+    bags_carry: Annotated[bool, Rule("{Bag}s over the limit carry over", needs=("bag_limit",))] = (
+        True
+    )
 
     nil: Annotated[int | None, Rule("Nil wins or loses", _POINTS, section="Nil and blind bids")] = (
         100
@@ -88,6 +98,10 @@ class Rules(BaseModel):
     ] = "bags"
     blind_bid_minimum: Annotated[
         int | None, Rule("Blind number bids, from", _TRICKS, help="They win 20 a {trick}.")
+    ] = None
+    blind_bid_maximum: Annotated[
+        int | None,
+        Rule("Blind number bids, up to", _TRICKS, blank="Any", needs=("blind_bid_minimum",)),
     ] = None
     blind_bid_penalty: Annotated[
         int | None,
@@ -115,24 +129,55 @@ class Rules(BaseModel):
     boston_wins: Annotated[bool, Rule("A Boston wins the match")] = False
 
     first_hand_bids_itself: Annotated[
-        bool, Rule("The first hand bids itself", section="The first hand, and the cards")
+        bool, Rule("The first hand bids itself", section="The first hand, and reneges")
     ] = False
     first_hand_minimum: Annotated[int, Rule("Out if the first hand takes under", _MINIMUM)] = 0
     renege: Annotated[
         Literal["three_tricks", "set"],
         Rule("A renege costs", choices=("3 {trick}s", "The contract")),
     ] = "three_tricks"
+
+    deck: Annotated[
+        Literal["standard", "jokers", "jokers_deuce", "jokers_two_deuces"],
+        Rule(
+            "The top trumps",
+            choices=(
+                "Ace of spades",
+                "Jokers",
+                "Jokers, 2 of spades",
+                "Jokers, 2 of diamonds, 2 of spades",
+            ),
+            section="Jokers, the deal and your own notes",
+            is_folded=True,
+        ),
+    ] = "standard"
+    hand_sizes: Annotated[
+        Literal["full", "rising"],
+        Rule("Cards dealt", choices=("A full hand", "One, then two, and so on")),
+    ] = "full"
     tricks_per_hand: Annotated[
         int | None,
         Rule(
             "{Trick}s in a hand", _TRICKS, blank="Usual", help="18 for three players with jokers."
         ),
     ] = None
+    misdeal: Annotated[
+        Literal["same_dealer", "deal_passes"],
+        Rule("After a misdeal", choices=("The same dealer", "The deal passes")),
+    ] = "same_dealer"
+    house_notes: Annotated[
+        str, Rule("House notes", is_text=True, blank="None", help="They go on the rule card.")
+    ] = ""
+
+    @field_validator("house_notes", mode="before")
+    @classmethod
+    def _tidied(cls, value: Any) -> Any:
+        return tidy_lines(value) if isinstance(value, str) else value
 
     @field_validator("*", mode="before")
     @classmethod
     def _null_is_off(cls, value: Any, info: ValidationInfo) -> Any:
-        """Where zero or false already means off, null is only another spelling of it."""
+        """Where zero, false or no text already means off, null is only another spelling of it."""
         return _OFF.get(RULE_TYPES[info.field_name or ""]) if value is None else value
 
     def but(self, **changes: Any) -> Self:
@@ -146,7 +191,7 @@ _DECLARED = {
 }
 RULE_TYPES: dict[str, Any] = {name: declared[0] for name, declared in _DECLARED.items()}
 RULES: dict[str, Rule] = {name: declared[1] for name, declared in _DECLARED.items()}
-_OFF = {int: 0, bool: False}
+_OFF = {int: 0, bool: False, str: ""}
 
 
 class Preset(NamedTuple):

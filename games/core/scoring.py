@@ -16,6 +16,7 @@ LineKind = Literal[
     "blind set",
     "ten set",
     "renege",
+    "penalty",
     "nil made",
     "nil failed",
     "nil reneged",
@@ -66,20 +67,20 @@ class Score(NamedTuple):
         return any(line.kind in kinds for line in self.lines)
 
 
-def score_side(rules: Rules, tricks: int, before: RunningScore, play: SideHand) -> Score:
-    """`play` has no bids only in a first hand that bids itself."""
+def score_side(rules: Rules, full_hand: int, before: RunningScore, play: SideHand) -> Score:
+    """`play` has no bids only in a first hand that bids itself. Only a `full_hand` of tricks
+    makes a Boston, which is all that a hand's size has to do with its score."""
     taken = sum(play.tricks)
     if play.bids:
-        lines, new_bags, was_set = _bid_lines(rules, tricks, play)
+        lines, new_bags, was_set = _bid_lines(rules, full_hand, play)
     else:
         lines, new_bags, was_set = [Line("tricks", 10 * taken, taken)], 0, False
 
     bags = before.bags + new_bags
     if rules.bag_limit is not None and bags >= rules.bag_limit:
-        penalties, bags = divmod(bags, rules.bag_limit)
-        lines.append(
-            Line("bag penalty", -penalties * rules.bag_penalty, penalties * rules.bag_limit)
-        )
+        times, kept = divmod(bags, rules.bag_limit) if rules.bags_carry else (1, 0)
+        lines.append(Line("bag penalty", -times * rules.bag_penalty, bags - kept))
+        bags = kept
     lines += [
         Line("adjustment", adjustment.points, note=adjustment.note)
         for adjustment in play.adjustments
@@ -88,7 +89,7 @@ def score_side(rules: Rules, tricks: int, before: RunningScore, play: SideHand) 
     points = sum(line.points for line in lines)
     in_a_row = before.sets_in_a_row + 1 if was_set else 0
     after = RunningScore(before.score + points, bags, before.sets + was_set, in_a_row)
-    boston = play.contract == tricks and not was_set
+    boston = play.contract == full_hand and not was_set
     return Score(tuple(lines), points, after, taken, new_bags, was_set, boston)
 
 
@@ -99,27 +100,23 @@ def counted_tricks(rules: Rules, play: SideHand) -> int:
     return sum(play.tricks) - apart
 
 
-def _bid_lines(rules: Rules, tricks: int, play: SideHand) -> tuple[list[Line], int, bool]:
+def _bid_lines(rules: Rules, full_hand: int, play: SideHand) -> tuple[list[Line], int, bool]:
     contract = play.contract
     nils = [partner for partner, bid in enumerate(play.bids) if bid.is_nil(rules)]
     counted = counted_tricks(rules, play)
     nil_tricks = sum(play.tricks) - counted
 
-    lines = []
-    credited = counted
-    if play.reneges:
-        credited = 0 if rules.renege == "set" else max(0, counted - 3 * play.reneges)
-        lines.append(Line("renege", 0, counted - credited))
-
+    lines = _docked(rules, play, counted)
+    credited = counted - sum(line.number for line in lines)
     was_set = credited < contract
     blind = play.bids[0].kind == "blind"
     if was_set:
         lines.append(_set(rules, contract, credited, blind))
     elif len(nils) < len(play.bids):
-        lines.append(_made(rules, contract, tricks, blind))
+        lines.append(_made(rules, contract, full_hand, blind))
     lines += [_nil(rules, play, partner) for partner in nils]
 
-    # Bags come from counted tricks, not credited ones, so that a renege never sheds one.
+    # Bags come from counted tricks, not credited ones, so that cheating never sheds one.
     bags = max(0, counted - contract)
     if bags:
         lines.append(Line("bags", bags * rules.overtrick_points, bags))
@@ -130,10 +127,22 @@ def _bid_lines(rules: Rules, tricks: int, play: SideHand) -> tuple[list[Line], i
     return lines, bags, was_set
 
 
-def _made(rules: Rules, contract: int, tricks: int, blind: bool) -> Line:
+def _docked(rules: Rules, play: SideHand, counted: int) -> list[Line]:
+    """The tricks that are not credited, which can be no more than were counted."""
+    reneged = counted if rules.renege == "set" else 3 * play.reneges
+    calls = [Line("renege", 0, reneged)] if play.reneges else []
+    calls += [Line("penalty", 0, tricks, note=note) for _, tricks, note in play.penalties]
+    lines = []
+    for call in calls:
+        lines.append(call._replace(number=min(call.number, counted)))
+        counted -= lines[-1].number
+    return lines
+
+
+def _made(rules: Rules, contract: int, full_hand: int, blind: bool) -> Line:
     if blind:
         return Line("blind made", 20 * contract, contract)
-    if rules.boston_points is not None and contract == tricks:
+    if rules.boston_points is not None and contract == full_hand:
         return Line("boston", rules.boston_points, contract)
     if rules.ten_bid_points is not None and contract >= 10:
         return Line("ten made", rules.ten_bid_points, contract)

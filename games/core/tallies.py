@@ -19,20 +19,29 @@ def _margin(over: int) -> str:
     return f"margin {max(MARGINS[0], min(MARGINS[-1], over))}"
 
 
+def _count(tally: Tally, what: str, setup: Setup, played: ScoredHand) -> None:
+    """One more of `what`, and the thousandths by which a rising hand fell short of a full one."""
+    tally[what] += 1
+    tally[f"{what} short"] += 1000 - 1000 * setup.tricks_in(played.deal) // setup.full_hand
+
+
+def in_full_hands(tally: Tally, what: str) -> float:
+    """So that an average does not fall for having hands of one or two cards in it."""
+    return tally[what] - tally[f"{what} short"] / 1000
+
+
 def _with_side(setup: Setup, counted: Sequence[ScoredHand], side: int) -> Tally:
     """What every partner shares in."""
     tally: Tally = Counter()
     for played in counted:
         play, score = played.hand[side], played.scores[side]
         tally["hands"] += 1
-        tally["hands bid"] += bool(play.bids)
+        if play.bids:
+            _count(tally, "hands bid", setup, played)
         tally["contracts"] += play.contract > 0
         tally["made"] += play.contract > 0 and not score.was_set
         tally["bags"] += score.new_bags
-        paid = sum(
-            line.number for line in score.lines if line.kind == "bag penalty" and line.points
-        )
-        tally["penalties"] += paid // (setup.rules.bag_limit or 1)
+        tally["penalties"] += score.bag_penalty // (setup.rules.bag_penalty or 1)
     return tally
 
 
@@ -49,9 +58,11 @@ def side_tally(setup: Setup, counted: Sequence[ScoredHand], side: int) -> Tally:
     for played in counted:
         play, score = played.hand[side], played.scores[side]
         _add_nils(tally, played, side)
-        tally.update(counts=1, taken=score.taken)
+        _count(tally, "counts", setup, played)
+        tally["taken"] += score.taken
         if play.contract:
-            tally.update(bids=1, bid=play.contract)
+            _count(tally, "bids", setup, played)
+            tally["bid"] += play.contract
             tally[_margin(counted_tricks(setup.rules, play) - play.contract)] += 1
     return +tally
 
@@ -64,11 +75,14 @@ def seat_tally(setup: Setup, counted: Sequence[ScoredHand], seat: int) -> Tally:
         bid, taken = played.deal.bids.get(Who(side, seat)), played.deal.tricks.get(Who(side, seat))
         _add_nils(tally, played, side, seat // setup.table.sides)
         if taken is not None:
-            tally.update(counts=1, taken=taken)
+            _count(tally, "counts", setup, played)
+            tally["taken"] += taken
         if taken is not None and bid is not None and bid.is_nil(setup.rules):
-            tally.update({"nil counts": 1, "nil taken": taken})
+            _count(tally, "nil counts", setup, played)
+            tally["nil taken"] += taken
         if bid is not None and not bid.is_nil(setup.rules):
-            tally.update(bids=1, bid=bid.tricks)
+            _count(tally, "bids", setup, played)
+            tally["bid"] += bid.tricks
             if taken is not None:
                 tally[_margin(taken - bid.tricks)] += 1
     return +tally

@@ -83,11 +83,11 @@ def _hand(setup: Setup, deal: Deal, sheet: ScoreSheet, names: list[str], chance:
     """Each seat is dealt a strength, bids by it, and takes most of its tricks by it."""
     table, rules = setup.table, setup.rules
     strengths = [chance.gammavariate(5, _PLAYERS[name][0]) for name in names]
-    worth = [setup.tricks * strength / sum(strengths) for strength in strengths]
+    worth = [setup.full_hand * strength / sum(strengths) for strength in strengths]
     nils = {seat for seat, tricks in enumerate(worth) if rules.nil and tricks < 1.45}
     taken = [0 if seat in nils else int(tricks * 0.75) for seat, tricks in enumerate(worth)]
     weights = [0.9 if seat in nils else strength for seat, strength in enumerate(strengths)]
-    for seat in chance.choices(range(table.seats), weights, k=setup.tricks - sum(taken)):
+    for seat in chance.choices(range(table.seats), weights, k=setup.full_hand - sum(taken)):
         taken[seat] += 1
     bids = [
         max(1, round(tricks - 0.35 + _PLAYERS[name][1] / 2))
@@ -102,7 +102,7 @@ def _hand(setup: Setup, deal: Deal, sheet: ScoreSheet, names: list[str], chance:
         if seat in nils:
             desperate = behind_leader(sheet.running_scores, side) >= 200 and chance.random() < 0.3
             return "blind nil" if desperate else "nil"
-        return str(min(setup.tricks, max(rules.board, sum(bids[chair] for chair in seats))))
+        return str(min(setup.full_hand, max(rules.board, sum(bids[chair] for chair in seats))))
 
     while due := open_slots(setup, deal):
         deal = enter(setup, deal, due[0], answer(due[0]))

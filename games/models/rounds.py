@@ -12,8 +12,10 @@ class Round(models.Model):
     position = models.PositiveSmallIntegerField()
     dealer = models.PositiveSmallIntegerField()
     redeals = models.PositiveIntegerField(default=0)
-    # A side's index for each renege, and [side, points, note] for each adjustment.
+    # A side's index for each renege, [side, tricks, note] for each penalty, and
+    # [side, points, note] for each adjustment.
     reneges = models.JSONField(default=list)
+    penalties = models.JSONField(default=list)
     adjustments = models.JSONField(default=list)
 
     class Meta:

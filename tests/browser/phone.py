@@ -105,6 +105,9 @@ class Phone:
         self.set_up(*args, **choices)
         self.press("Customise")
 
+    def unfold(self):
+        self.tap(self.page.get_by_text("Jokers, the deal and your own notes"))
+
     def set_rules(self, **rules):
         for name, value in rules.items():
             self.page.locator(f"[name=rule-{name}]").fill(str(value))
@@ -126,6 +129,7 @@ class Phone:
     def keys(self, *values):
         for value in values:
             self.tap(self.key(value))
+        return self
 
     def hand(self, bids, took):
         for answer in answers(bids, took, self.page.locator("#prompt").inner_text):

@@ -31,18 +31,23 @@ def test_every_rule_is_set_from_the_phone_saved_and_played(phone):
         "bag_limit": 3, "bag_penalty": 30, "nil": 60, "blind_nil": 120,
         "blind_bid_minimum": 7, "blind_bid_penalty": 15,
         "blind_deficit": 50, "ten_bid_points": 150, "ten_bid_penalty": 80, "boston_points": 400,
-        "first_hand_minimum": 2, "tricks_per_hand": 12,
+        "first_hand_minimum": 2, "tricks_per_hand": 12, "blind_bid_maximum": 9,
+        "house_notes": "No talking",
     }  # fmt: skip
     choices = {
         "bids_by": "side",
         "set_penalty": "shortfall",
         "failed_nil": "ignored",
         "renege": "set",
+        "deck": "jokers",
+        "hand_sizes": "full",
+        "misdeal": "deal_passes",
     }
-    switches = ("boston_wins", "first_hand_bids_itself")
+    switches = ("boston_wins", "first_hand_bids_itself", "bags_carry")
     assert {*numbers, *choices, *switches} == set(Rules.model_fields)
 
     phone.customise()
+    phone.unfold()
     expect(phone.page.get_by_label("Missing it costs")).to_be_hidden()
     phone.set_rules(**numbers)
     phone.choose_rules(**choices)
@@ -65,6 +70,41 @@ def test_every_rule_is_set_from_the_phone_saved_and_played(phone):
     phone.sees("Ann & Cy win")
     phone.page.goto("/")
     expect(phone.page.get_by_role("radio", name="Nana’s")).to_be_checked()
+
+
+def test_rising_hands_to_the_first_full_one(phone):
+    phone.customise("Plain", "2x1")
+    phone.unfold()
+    phone.choose_rules(hand_sizes="rising")
+    phone.set_rules(tricks_per_hand=4)
+    phone.begin().sees("Deal 1 card each")
+    # Whoever bids first is counted first: Ann in hands 1 and 3, and Bo in the others.
+    with phone.offline():
+        phone.keys(1, 0, 1, 1, 1, 2).sees("Deal 3 cards each")
+        expect(phone.key(4)).to_have_count(0)
+    phone.has_totals(10 - 10, 0 + 11)
+    phone.keys(2, 1, 2, 1, 3, 0)
+    phone.has_totals(0 + 20 + 31, 11 + 10 - 10)
+    phone.sees("Ann wins")
+    phone.sees("Ahead after 4 hands")
+
+
+def test_a_game_with_jokers_and_a_penalty_for_table_talk(phone):
+    phone.customise(target=120)
+    phone.unfold()
+    phone.choose("Jokers, 2 of spades")
+    phone.fill("House notes", "Table talk costs three.")
+    phone.begin().sees("Add both jokers, and take out the 2s of clubs and hearts.")
+    phone.press("Rules")
+    phone.sees("the big joker, the little joker, the 2 of spades, then the ace", "#sheet")
+    phone.sees("Table talk costs three.", "#sheet")
+    phone.press("Back to the table")
+    phone.keys(3, 3, 3, 3).menu("Trick penalty")
+    phone.choose("Bo & Di")
+    phone.press("Record the penalty")
+    phone.keys(7).has_totals(61, -60)
+    phone.keys(3, 3, 3, 3, 6).has_totals(121, 1)
+    phone.sees("Ann & Cy win")
 
 
 def test_an_irregular_bid_takes_a_second_tap_and_is_marked(phone):

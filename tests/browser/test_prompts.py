@@ -72,8 +72,20 @@ def test_the_script_and_the_server_ask_the_same(phone, table, preset, bids_by, b
     phone.set_rules(nil=100, blind_nil=200, blind_bid_minimum=2, blind_deficit=20, board=2)
     if bids_by:
         phone.choose_rules(bids_by=bids_by)
-    page, chance, doubts = phone.begin().page, random.Random(table + preset), set()
+    assert tap_at_random(phone.begin(), table + preset) >= {BOARD, NOT_BEHIND}
 
+
+def test_the_script_and_the_server_agree_on_rising_hands(phone):
+    phone.customise()
+    phone.unfold()
+    phone.choose_rules(hand_sizes="rising")
+    phone.set_rules(target="", blind_bid_minimum=1, blind_bid_maximum=1, blind_deficit="")
+    tap_at_random(phone.begin(), "rising")
+    assert phone.page.locator("#ledger a").count() >= 2
+
+
+def tap_at_random(phone, seed):
+    page, chance, doubts = phone.page, random.Random(seed), set()
     for _ in range(45):
         counting = page.locator("#keypad.took").count()
         kinds = ["#key-0, #key-1, #key-2"] * 8 + ["#keypad button"] * 4 + ["#undo, #redo"] * 2
@@ -84,7 +96,7 @@ def test_the_script_and_the_server_ask_the_same(phone, table, preset, bids_by, b
         # Most dimmed keys are confirmed, or few hands would be finished.
         if (armed := page.locator("#keypad .armed")).count() and chance.random() < 0.8:
             press_and_compare(phone, armed)
-    assert doubts >= {BOARD, NOT_BEHIND}
+    return doubts
 
 
 def count_the_side_without_the_nil(phone):

@@ -89,11 +89,11 @@ def test_any_offered_keys_finish_a_hand(written, choices):
     setup, deal, taps = read(written).setup, Deal(1, 0), iter(choices)
     for _ in range(2 * setup.table.seats):
         if due := open_slots(setup, deal):
-            left = setup.tricks - sum(deal.tricks.values())
+            left = setup.tricks_in(deal) - sum(deal.tricks.values())
             least = int(due[0].asks == "bid" and due[0].who.seat is None)
             deal = enter(setup, deal, due[0], str(max(least, next(taps, 1) % (left + 1))))
     assert not open_slots(setup, deal)
-    assert sum(deal.tricks.values()) == setup.tricks
+    assert sum(deal.tricks.values()) == setup.tricks_in(deal)
 
 
 @given(documents(most_hands=0))

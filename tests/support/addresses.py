@@ -40,6 +40,7 @@ ROWS = {
     "rematch": (NO, SCORERS),
     "correction": (SCORERS, SCORERS),
     "renege": (SCORERS, SCORERS),
+    "penalty": (SCORERS, SCORERS),
     "adjust": (SCORERS, SCORERS),
     "misdeal": (SCORERS, SCORERS),
     "dealer": (SCORERS, SCORERS),

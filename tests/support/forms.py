@@ -37,9 +37,11 @@ def form_in(response, button, **typed):
 
 def _fields(form):
     fields = {}
-    for field in form.select("input[name], select[name]"):
+    for field in form.select("input[name], select[name], textarea[name]"):
         if field.name == "select":
             value = (field.select_one("[selected]") or field.option or {}).get("value", "")
+        elif field.name == "textarea":
+            value = field.text.removeprefix("\n").replace("\n", "\r\n")
         elif field.get("type") in ("radio", "checkbox"):
             value = field.get("value", "on") if field.has_attr("checked") else None
         else:

@@ -71,6 +71,12 @@ HOUSE_RULES = {
     "table_minimum": [0, 11],
     "ten_bid_penalty": [None, 100, 200],
     "tricks_per_hand": [None, 7, 11],
+    "hand_sizes": ["full", "full", "rising"],
+    "bags_carry": [True, False],
+    "blind_bid_maximum": [None, 6],
+    "misdeal": ["same_dealer", "deal_passes"],
+    "deck": ["standard", "jokers", "jokers_deuce", "jokers_two_deuces"],
+    "house_notes": ["", "=No {bag} talk\nWinner deals"],
 }
 rule_sets = st.fixed_dictionaries(
     {"preset": st.sampled_from(list(PRESETS))},
@@ -84,17 +90,27 @@ def documents(draw, most_hands=6, tables=tuple(TABLES)):
     code, chosen = draw(st.sampled_from(tables)), draw(rule_sets)
     table = TABLES[code]
     rules = Document.read(json.dumps(document(**chosen))).rules
-    in_hand = rules.tricks_per_hand or table.tricks
-    calls = [*range(1, 7), in_hand, 0, *(["blind nil"] if rules.blind_nil else [])]
     hands = []
     for number in range(draw(st.integers(0, most_hands))):
+        full = rules.tricks_per_hand or table.tricks
+        in_hand = min(number + 1, full) if rules.hand_sizes == "rising" else full
+        calls = [
+            *range(1, min(7, in_hand)),
+            in_hand,
+            0,
+            *(["blind nil"] if rules.blind_nil else []),
+        ]
         takers = draw(st.lists(st.integers(0, table.seats - 1), min_size=in_hand, max_size=in_hand))
         hand = {"bids": [], "tricks": []}
         for side in range(table.sides):
             bids = [draw(st.sampled_from(calls)) for _ in range(table.side_size)]
             tricks = [takers.count(seat) for seat in table.seats_of(side)]
             if 0 not in bids and "blind nil" not in bids:
-                blind = ["blind 6"] if rules.blind_bid_minimum else []
+                blind = (
+                    [f"blind {min(7, in_hand)}", f"blind {min(6, in_hand)}"]
+                    if rules.blind_bid_minimum
+                    else []
+                )
                 bids = draw(st.sampled_from([bids, bids, bids[0], *blind]))
                 tricks = draw(st.sampled_from([sum(tricks), tricks]))
             hand["bids"].append(bids)
@@ -103,6 +119,8 @@ def documents(draw, most_hands=6, tables=tuple(TABLES)):
             del hand["bids"]
         elif draw(st.integers(0, 5)) == 5:
             hand["reneges"] = [draw(st.integers(0, table.sides - 1))]
+        elif draw(st.integers(0, 5)) == 5:
+            hand["penalties"] = [{"side": 0, "tricks": draw(st.integers(1, 3)), "note": "talk"}]
         if draw(st.integers(0, 5)) == 5:
             hand["adjustments"] = [
                 {"side": 0, "points": draw(st.integers(-50, 50)), "note": "call"}

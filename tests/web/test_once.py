@@ -129,6 +129,7 @@ ACTIONS = {
     "remove_hand": Action(at("table", "hand", 1), "Remove hand"),
     "insert_hand": Action(at("table", "insert_hand", 1), "7", before=("3", "3", "3", "3")),
     "renege": Action(at("table", "renege"), "Record", {"side": 1}, {"side": 0}),
+    "penalty": Action(at("table", "penalty"), "Record", {"side": 1}, {"tricks": 2}),
     "adjust": Action(at("table", "adjust"), "Adjust", ADJUSTMENT, {"points": 20}),
     "misdeal": Action(at("table", "misdeal"), "Clear"),
     "dealer": Action(at("table", "dealer"), "Save", {"dealer": 2}, {"dealer": 3}),

@@ -11,6 +11,7 @@ from games.core.document.schema import (
     Document,
     HandPart,
     LabelPart,
+    PenaltyPart,
     ResultPart,
     Seated,
     SidePart,
@@ -82,6 +83,7 @@ def _deal_part(game: Game, deal: Deal) -> HandPart | UnfinishedPart:
         "dealer": None if deal.dealer == game.blank(deal.position).dealer else deal.dealer,
         "redeals": deal.redeals,
         "reneges": list(deal.reneges),
+        "penalties": [PenaltyPart.model_construct(**call._asdict()) for call in deal.penalties],
         "adjustments": [
             AdjustmentPart.model_construct(**call._asdict()) for call in deal.adjustments
         ],

@@ -22,9 +22,9 @@ from games.core.checks import check_deal, check_game
 from games.core.deals import Deal, Who, read_entries
 from games.core.errors import Impossible, ImpossibleHand, explain
 from games.core.game import PLAIN_FIELDS, Ending, EndingKind, Game, Setup, TricksBy
-from games.core.hands import Adjustment, Bid
+from games.core.hands import Adjustment, Bid, Penalty
 from games.core.names import NAME_LENGTH, NOTE_LENGTH, check_distinct, name_key, tidy
-from games.core.rules import MOST_HANDS, MOST_POINTS, PRESETS, Rules
+from games.core.rules import MOST_HANDS, MOST_POINTS, MOST_TRICKS, PRESETS, Rules
 from games.core.scoring import RunningScore
 from games.core.table import TABLES, Table, table_for
 from games.core.text.wording import Wording
@@ -107,8 +107,15 @@ class AdjustmentPart(_Part):
     note: Note = ""
 
 
+class PenaltyPart(_Part):
+    side: int
+    tricks: Annotated[int, Field(ge=1, le=MOST_TRICKS)]
+    note: Note = ""
+
+
 class _DealPart(_Part):
     reneges: list[int] = []
+    penalties: list[PenaltyPart] = []
     adjustments: list[AdjustmentPart] = []
     dealer: int | None = None
     redeals: Count = 0
@@ -300,6 +307,7 @@ def _read_deal(setup: Setup, blank: Deal, part: HandPart | UnfinishedPart) -> De
         tricks,
         tuple(part.reneges),
         tuple(Adjustment(call.side, call.points, call.note) for call in part.adjustments),
+        tuple(Penalty(call.side, call.tricks, call.note) for call in part.penalties),
     )
 
 

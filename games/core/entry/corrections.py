@@ -37,7 +37,7 @@ def correct(
         return enter(setup, deal, slot, answers[0])
     given = iter(answers)
     try:
-        value = _number(given, slot, setup.tricks)
+        value = _number(given, slot, setup.tricks_in(deal))
         if slot.asks == "bid":
             deal = _rebid(setup, deal, slot, value, given)
         else:
@@ -61,7 +61,7 @@ def _rebid(setup: Setup, deal: Deal, slot: Slot, value: str, given: Iterator[str
         return deal
     for partner in setup.partners(side):
         if partner not in deal.bids:
-            answer = _number(given, Slot("bid", partner), setup.tricks)
+            answer = _number(given, Slot("bid", partner), setup.tricks_in(deal))
             deal = with_bid(deal, partner, Bid.parse(spelled(setup, slot, answer)))
 
     nils_first = sorted(
@@ -81,13 +81,13 @@ def _rebid(setup: Setup, deal: Deal, slot: Slot, value: str, given: Iterator[str
 def _recount(setup: Setup, deal: Deal, who: Who, count: int, given: Iterator[str]) -> Deal:
     if who not in deal.tricks:
         raise Impossible("This hand has no such count.")
-    check_count(count, setup.tricks)
+    check_count(count, setup.tricks_in(deal))
     others = {other: took for other, took in sorted(deal.tricks.items()) if other != who}
     gains = count < deal.tricks[who]
     for to_place in range(abs(count - deal.tricks[who]), 0, -1):
         choices = tuple(other for other, took in others.items() if gains or took)
         # When every other trick has to move, their order is no question.
-        if len(choices) == 1 or (not gains and count == setup.tricks):
+        if len(choices) == 1 or (not gains and count == setup.tricks_in(deal)):
             chosen = choices[0]
         elif (answer := next(given, None)) is None:
             raise AskWhose(choices, gains, to_place)

@@ -74,7 +74,9 @@ def open_slots(setup: Setup, deal: Deal) -> list[Slot]:
 
 def tricks_left(setup: Setup, deal: Deal, who: Who) -> int:
     """The most that `who` can have taken, given the other counts."""
-    return setup.tricks - sum(count for other, count in deal.tricks.items() if other != who)
+    return setup.tricks_in(deal) - sum(
+        count for other, count in deal.tricks.items() if other != who
+    )
 
 
 def possible_counts(setup: Setup, deal: Deal, who: Who) -> range:
@@ -148,7 +150,7 @@ def _recounting(setup: Setup, deal: Deal, side: int) -> Deal:
 def worked_out(setup: Setup, deal: Deal) -> Deal:
     """With every count that the others give. A bid can settle one too, by taking a nil away."""
     unknown = [slot.who for slot in open_slots(setup, deal) if slot.asks == "took"]
-    left = setup.tricks - sum(deal.tricks.values())
+    left = setup.tricks_in(deal) - sum(deal.tricks.values())
     if left == 0 or (left > 0 and len(unknown) == 1):
         return replace(deal, tricks={**deal.tricks, **dict.fromkeys(unknown, left)})
     return deal

@@ -11,6 +11,7 @@ from games.core.game import Game
 def without_hand(game: Game, position: int) -> Game:
     if not 1 <= position <= len(game.finished_deals):
         raise Impossible("Only a finished hand can be removed.")
+    _check_movable(game, position + 1, by=-1)
     return _followed_by(game.deals[: position - 1], game, position + 1)
 
 
@@ -20,7 +21,20 @@ def missed_deal(game: Game, position: int) -> Deal:
         raise Impossible("A missed hand cannot go there.")
     if game.setup.bids_itself(blank := game.blank(position)):
         raise Impossible("The first hand bids itself, so none can go before it.")
+    _check_movable(game, position, by=1)
     return blank
+
+
+def is_movable(game: Game, first: int, *, by: int) -> bool:
+    """Whether the hands from `first` on would keep their sizes, where any counts are in."""
+    size = game.setup.tricks_in
+    counted = (deal for deal in game.deals[first - 1 :] if deal.tricks)
+    return all(size(deal) == size(replace(deal, position=deal.position + by)) for deal in counted)
+
+
+def _check_movable(game: Game, first: int, *, by: int) -> None:
+    if not is_movable(game, first, by=by):
+        raise Impossible("Each rising hand has its own size, so the later ones cannot be moved.")
 
 
 def with_hand_inserted(game: Game, deal: Deal) -> Game:

@@ -63,7 +63,7 @@ class Outlook(NamedTuple):
 
 
 def _score(setup: Setup, running: RunningScore, play: SideHand) -> Score:
-    return score_side(setup.rules, setup.tricks, running, play)
+    return score_side(setup.rules, setup.full_hand, running, play)
 
 
 def outlook(
@@ -91,7 +91,7 @@ def outlook(
 def _scores_given(hand: PossibleScores, who: Who, count: int) -> list[Score]:
     """The side's, if `who` took `count`, that leave the other sides the counts they have given."""
     elsewhere = [other for other in hand.counted if other.side != who.side]
-    most = hand.setup.tricks - sum(hand.deal.tricks.get(other, 0) for other in elsewhere)
+    most = hand.tricks - sum(hand.deal.tricks.get(other, 0) for other in elsewhere)
     least = most if hand.deal.tricks.keys() >= set(elsewhere) else 0
     own = hand.by_count(who.side, who, count)
     return [score for total in own if least <= total <= most for score in own[total]]
@@ -181,7 +181,7 @@ def _can_be_regular(
     """Whether the side's bids and the table's total can keep the rules, once all bids are in."""
     # Every rule that depends on a later bid is a minimum, so the highest bids are the best hope.
     for who in _yet_to_bid(setup, deal):
-        deal = with_bid(deal, who, Bid(setup.tricks))
+        deal = with_bid(deal, who, Bid(setup.tricks_in(deal)))
     found = irregularities(setup.rules, running_scores, setup.hand(deal))
     return not any(irregularity.side in (side, None) for irregularity in found)
 
@@ -197,7 +197,8 @@ def _may_go_blind(
     if rules.blind_nil:
         bids.append((setup.partners(side)[0] if who.seat is None else who, BLIND_NIL))
     if least := rules.blind_bid_minimum:
-        bids += [(setup.whole(side), Bid(n, "blind")) for n in range(least, setup.tricks + 1)]
+        numbers = range(least, setup.tricks_in(deal) + 1)
+        bids += [(setup.whole(side), Bid(number, "blind")) for number in numbers]
     return any(_can_be_regular(setup, running_scores, with_bid(deal, *bid), side) for bid in bids)
 
 
@@ -222,7 +223,7 @@ def _smallest_winning_bid(
     made = list(_made_exactly(setup, running_scores, deal, who, partners))
     winning = [] if waiting else _winning(setup, running_scores, side, made)
     is_short = running_scores[side].score < (setup.rules.target or 0)
-    due = partial(why_due, setup.rules, setup.number(deal))
+    due = partial(why_due, setup, setup.number(deal))
     reaching = (bid for bid in made if is_short and due(bid.score) == "target")
 
     def first_regular(bids: Iterable[_Made]) -> _Made | None:
@@ -245,20 +246,20 @@ def _made_exactly(
     partners: Sequence[Who],
 ) -> Iterator[_Made]:
     """Each number worth advising, from the lowest. `partners` have yet to bid."""
-    rules, side = setup.rules, who.side
+    rules, side, tricks = setup.rules, who.side, setup.tricks_in(deal)
     # With partners on their lowest number, `who` runs through every contract the team can bid.
     lowest = max(rules.player_minimum, 0 if rules.nil is None else 1)
     for partner in partners:
         deal = with_bid(deal, partner, Bid(lowest))
-    for number in range(lowest, setup.tricks + 1):
+    for number in range(lowest, tricks + 1):
         tried = with_bid(deal, who, Bid(number))
         play = setup.play(tried, side)
         # A nil's result does not follow from the contract's, so nothing can be promised beside one.
-        if any(bid.is_nil(rules) for bid in play.bids) or not 0 < play.contract <= setup.tricks:
+        if any(bid.is_nil(rules) for bid in play.bids) or not 0 < play.contract <= tricks:
             continue
         score = _score(setup, running_scores[side], play._replace(tricks=(play.contract,)))
         # Where a Boston always wins, it would be the answer in every hand, and so tells nothing.
-        if score.was_set or why_due(rules, setup.number(deal), score) == "boston":
+        if score.was_set or why_due(setup, setup.number(deal), score) == "boston":
             continue
         yield _Made(number, tried, score)
 
@@ -274,7 +275,7 @@ def _winning(
     others_can_end = hand.can_end(apart_from=side)
 
     def wins(score: Score) -> bool:
-        if not (others_can_end or why_due(setup.rules, hand.number, score)):
+        if not (others_can_end or why_due(setup, hand.number, score)):
             return False
         own = {score.taken: [score]}
         by_count = [own if rival == side else hand.by_count(rival) for rival in hand.sides]

@@ -34,7 +34,7 @@ class PossibleScores:
 
     def __init__(self, setup: Setup, running_scores: Sequence[RunningScore], deal: Deal) -> None:
         self.setup, self.running_scores, self.deal = setup, running_scores, deal
-        self.number = setup.number(deal)
+        self.number, self.tricks = setup.number(deal), setup.tricks_in(deal)
         self.sides = range(setup.table.sides)
         self.plays = setup.hand(deal)
         self.counted = sorted(slot.who for slot in slots(setup, deal) if slot.asks == "took")
@@ -47,8 +47,9 @@ class PossibleScores:
         so_far = sum(known.get(counter, 0) for counter in own)
         # Without a nil it cannot matter which partner took a trick, so one way of sharing will do.
         ways = None if any(bid.is_nil(self.setup.rules) for bid in play.bids) else 1
-        score = partial(score_side, self.setup.rules, self.setup.tricks, self.running_scores[side])
-        for left in range(self.setup.tricks - sum(known.values()) + 1 if unknown else 1):
+        rules, full_hand = self.setup.rules, self.setup.full_hand
+        score = partial(score_side, rules, full_hand, self.running_scores[side])
+        for left in range(self.tricks - sum(known.values()) + 1 if unknown else 1):
             shared = (
                 known | dict(zip(unknown, share, strict=True))
                 for share in islice(_shares(left, len(unknown)), ways)
@@ -67,7 +68,7 @@ class PossibleScores:
 
     def can_end(self, apart_from: int | None = None) -> bool:
         return any(
-            why_due(self.setup.rules, self.number, score)
+            why_due(self.setup, self.number, score)
             for side in self.sides
             if side != apart_from
             for found in self.by_count(side).values()
@@ -85,7 +86,7 @@ class PossibleScores:
                     for rest in fill(side + 1, left - total):
                         yield (found, *rest)
 
-        for choices in fill(0, self.setup.tricks):
+        for choices in fill(0, self.tricks):
             yield from product(*choices)
 
     def sure_winner(self, by_count: Sequence[ScoresByCount]) -> int | None:
@@ -111,7 +112,7 @@ class PossibleScores:
         return self._winner((own, rival)) == 0
 
     def _winner(self, scores: Sequence[Score]) -> int | None:
-        result = decide(self.setup.rules, self.number, scores)
+        result = decide(self.setup, self.number, scores)
         return result.winner if result else None
 
     def _pairs(
@@ -123,7 +124,7 @@ class PossibleScores:
                 for (total, own), (other, theirs) in product(
                     by_count[side].items(), by_count[rival].items()
                 ):
-                    if total + other <= self.setup.tricks:
+                    if total + other <= self.tricks:
                         yield from product([rival], own, theirs)
 
     def all_by_count(self, who: Who | None = None, count: int = 0) -> list[ScoresByCount]:

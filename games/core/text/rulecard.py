@@ -7,6 +7,7 @@ from games.core.game import Setup
 from games.core.hands import NIL, Bid, SideHand
 from games.core.rules import Rules
 from games.core.scoring import RunningScore, score_side
+from games.core.text.deck import cards_to_use, order_of_trumps
 from games.core.text.wording import Words, count_of, figure, signed
 
 
@@ -23,40 +24,46 @@ def rule_card(setup: Setup, words: Words) -> list[Section]:
         "Nil": _nil(setup.rules, setup),
         "For example": _examples(setup.rules, setup),
         "The deal": _deal(setup),
-        "New to Spades?": iter(_HOW_PLAY_GOES),
+        "New to Spades?": _how_play_goes(setup),
     }
     filled = {
         title: [words.fill(sentence) for sentence in said] for title, said in sections.items()
     }
+    # The table's own words are no template, so they are not filled in.
+    filled = {"House notes": setup.rules.house_notes.splitlines()} | filled
     return [Section(title, sentences) for title, sentences in filled.items() if sentences]
 
 
-_HOW_PLAY_GOES = (
-    "Look at your cards and bid how many {trick}s you will take. Then each player plays a card in "
-    "turn, clockwise: that is one {trick}.",
-    "Follow the suit that was led if you can. Aces are high and spades are always trump: the "
-    "highest spade wins, or else the highest card of the suit led. The winner leads next.",
-    "Do not lead a spade until one has been played, unless you hold nothing else.",
-)
-
-
-def deck(setup: Setup) -> str:
-    table = setup.table
-    if setup.tricks == table.tricks:
-        return table.deck
-    # Two players discard a card for each one that they keep.
-    hands = 4 if table.seats == 2 else table.seats
-    return f"Make up a deck of {setup.tricks * hands} cards."
+def _how_play_goes(setup: Setup) -> Iterator[str]:
+    yield (
+        "Look at your cards and bid how many {trick}s you will take. Then each player plays a card "
+        "in turn, clockwise: that is one {trick}."
+    )
+    aces = "In the other suits aces are high" if order_of_trumps(setup) else "Aces are high"
+    yield (
+        f"Follow the suit that was led if you can. Spades are always trump. {aces}. The highest "
+        "trump wins, or else the highest card of the suit led. The winner leads next."
+    )
+    yield "Do not lead a spade until one has been played, unless you hold nothing else."
 
 
 def _deal(setup: Setup) -> Iterator[str]:
-    yield f"{deck(setup)} Each player holds {setup.tricks}, one for each {{trick}}."
+    holds = f"Each player holds {setup.full_hand}, one for each {{trick}}."
+    if setup.is_rising:
+        holds = (
+            f"Each player holds one card in hand 1, and one more each hand up to {setup.full_hand}."
+        )
+    yield f"{cards_to_use(setup)} {holds}"
+    if trumps := order_of_trumps(setup):
+        yield trumps
     if setup.table.seats == 2:
         yield (
             "Nothing is dealt. In turn, look at the top card: keep it and discard the next, or "
-            "discard it and keep the next, until the deck is gone."
+            "discard it and keep the next, until you both hold enough."
         )
     yield "The deal moves clockwise. The player on the dealer’s left bids first and leads."
+    if setup.rules.misdeal == "deal_passes":
+        yield "After a misdeal, the deal passes to the next player."
 
 
 def _has_nils(rules: Rules) -> bool:
@@ -66,11 +73,12 @@ def _has_nils(rules: Rules) -> bool:
 def _winning(rules: Rules, setup: Setup) -> Iterator[str]:
     if rules.target is not None:
         yield f"The first to {rules.target} wins. If several get there together, the highest wins."
-    if rules.hand_limit is not None:
-        hands = count_of(rules.hand_limit, "hand") + (" at most" if rules.target else "")
+    if setup.last_hand:
+        hands = count_of(setup.last_hand, "hand") + (" at most" if rules.target else "")
         yield f"The match ends after {hands}; the highest total wins."
     if rules.boston_wins:
-        yield f"Bidding and taking all {setup.tricks} {{trick}}s, a Boston, wins the match at once."
+        every = f"all {setup.full_hand} {{trick}}s"
+        yield f"Bidding and taking {every}, a Boston, wins the match at once."
     if ways := list(_ways_out(rules)):
         yield f"A side that {', or '.join(ways)} is out, and has lost."
         if setup.table.sides == 2:
@@ -80,10 +88,10 @@ def _winning(rules: Rules, setup: Setup) -> Iterator[str]:
                 "One side going out ends the match for all: the highest of the others wins. "
                 "If all are out together, the highest total wins."
             )
-    if not (rules.target or rules.hand_limit):
+    if not (rules.target or setup.last_hand):
         until = "a side is out or you" if ways else "you"
         yield f"There is no target: play until {until} choose to end the match."
-    if ways or rules.target or rules.hand_limit:
+    if ways or rules.target or setup.last_hand:
         yield "With a tie for first place, play goes on."
 
 
@@ -118,8 +126,10 @@ def _bidding(rules: Rules, setup: Setup) -> Iterator[str]:
     if rules.blind_bid_minimum is not None:
         cost = rules.blind_bid_penalty
         missed = "what any set does" if cost is None else f"{cost} a {{trick}}"
+        least, most = rules.blind_bid_minimum, rules.blind_bid_maximum
+        span = f"from {least} to {most}" if most else f"from {least} up"
         yield (
-            f"A side may bid blind, before seeing its cards, from {rules.blind_bid_minimum} up. "
+            f"A side may bid blind, before seeing its cards, {span}. "
             f"Made, it wins 20 a {{trick}}; missed, it costs {missed}."
         )
     if rules.blind_deficit and (rules.blind_nil or rules.blind_bid_minimum):
@@ -136,7 +146,10 @@ def _scoring(rules: Rules, setup: Setup) -> Iterator[str]:
     yield from _big_bids(rules, setup)
     worth = signed(rules.overtrick_points) if rules.overtrick_points else "nothing"
     yield f"Each {{trick}} over the contract is a {{bag}}, and scores {worth}."
-    if rules.bag_limit == 1 and rules.bag_penalty:
+    if rules.bag_limit and rules.bag_penalty and not rules.bags_carry:
+        reached = count_of(rules.bag_limit, "{bag}")
+        yield f"Reaching {reached} costs {rules.bag_penalty}, and the count goes back to 0."
+    elif rules.bag_limit == 1 and rules.bag_penalty:
         yield f"Each {{bag}} also costs {rules.bag_penalty}."
     elif rules.bag_limit and rules.bag_penalty:
         yield f"Every {rules.bag_limit} {{bag}}s cost {rules.bag_penalty}; the rest carry over."
@@ -157,7 +170,7 @@ def _big_bids(rules: Rules, setup: Setup) -> Iterator[str]:
         yield f"A contract of 10 or more instead wins {rules.ten_bid_points}{loses}."
     if rules.boston_points is not None:
         priced.append("a Boston")
-        yield f"A Boston, all {setup.tricks} bid and taken, instead wins {rules.boston_points}."
+        yield f"A Boston, all {setup.full_hand} bid and taken, instead wins {rules.boston_points}."
     if priced and rules.blind_bid_minimum is not None:
         yield f"A blind bid is priced as blind, even if it is {', or '.join(priced)}."
 
@@ -199,7 +212,7 @@ FAILED_NIL_EXAMPLE = SideHand((NIL, Bid(4)), (2, 3))
 
 
 def _examples(rules: Rules, setup: Setup) -> Iterator[str]:
-    tricks = setup.tricks
+    tricks = setup.full_hand
     bid = max(1, min(max(4, rules.board, rules.player_minimum), tricks - 2))
     over = min(bid + 2, tricks)
     made = SideHand((Bid(bid),), (over,))

@@ -31,6 +31,14 @@ def count_of(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def noted(text: str, note: str) -> str:
+    return f"{text}: {note}" if note else text
+
+
 def guest_name(table: Table, seat: int) -> str:
     return _COMPASS[seat] if table.seats == len(_COMPASS) else f"Seat {seat + 1}"
 
@@ -123,10 +131,11 @@ class Wording(NamedTuple):
             "blind set": f"Blind {number}, set",
             "ten set": f"Bid {number}, set: ten or more",
             "renege": f"Renege: {tricks} not credited",
+            "penalty": f"{line.note or 'Penalty'}: {tricks} not credited",
             "bags": bags,
             "nil bags": f"{bags} from the nil",
             "bag penalty": f"Penalty for {bags}",
-            "adjustment": f"Adjustment: {line.note}" if line.note else "Adjustment",
+            "adjustment": noted("Adjustment", line.note),
         }[line.kind]
 
     def verdict(self, result: Result) -> str:

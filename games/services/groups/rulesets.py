@@ -27,6 +27,11 @@ class Choice(NamedTuple):
     carried_target: int | None = None
 
     @property
+    def has_own_deck(self) -> bool:
+        rules = self.rules
+        return (rules.deck, rules.hand_sizes, rules.tricks_per_hand) != ("standard", "full", None)
+
+    @property
     def is_saved(self) -> bool:
         return self.rule_set is not None
 
@@ -89,7 +94,7 @@ def save(group: Group, name: str, rules: Rules, existing: RuleSet | None = None)
         raise Impossible(f"{name} is a preset. Choose another name.")
     namesake = group.rule_sets.filter(key=key).first()
     if namesake and namesake != existing:
-        if not existing and namesake.rules == rules.model_dump():
+        if not existing and Rules.model_validate(namesake.rules) == rules:
             return namesake
         raise Impossible(f"You already have rules called {namesake.name}. Choose another name.")
     if not existing and group.rule_sets.count() >= MOST_RULE_SETS:

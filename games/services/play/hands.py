@@ -1,4 +1,4 @@
-"""What happens in a hand: numbers on the keypad, corrections, reneges, adjustments and misdeals."""
+"""What happens in a hand: numbers on the keypad, corrections, reneges, penalties and misdeals."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,11 +10,13 @@ from games.core.entry.corrections import correct
 from games.core.entry.prompts import displaced, spelled
 from games.core.entry.renumbering import with_hand_inserted, without_hand
 from games.core.errors import Impossible
-from games.core.hands import Adjustment
-from games.core.text.wording import signed
+from games.core.hands import Adjustment, Penalty
+from games.core.text.wording import count_of, signed
 from games.models import Match
 from games.services.store.scoring import Lineup, Scorecard
 from games.services.store.write import Author, Clash, Edit, Kind, Stale, action, renumbers, write
+
+_INCIDENTS = {"reneges": "renege", "penalties": "penalty", "adjustments": "adjustment"}
 
 
 class Tap(NamedTuple):
@@ -101,6 +103,14 @@ def renege(card: Scorecard, name: str, side: int) -> Edit:
 
 
 @action
+def penalise(card: Scorecard, name: str, penalty: Penalty) -> Edit:
+    deal = named_deal(card, name)
+    wording = card.wording_at(deal)
+    label = f"{wording.sides[penalty.side]} docked {count_of(penalty.tricks, wording.words.trick)}"
+    return _changed(card, label, replace(deal, penalties=(*deal.penalties, penalty)))
+
+
+@action
 def adjust(card: Scorecard, name: str, adjustment: Adjustment) -> Edit:
     deal = named_deal(card, name)
     label = f"{signed(adjustment.points)} for {card.wording_at(deal).sides[adjustment.side]}"
@@ -108,14 +118,16 @@ def adjust(card: Scorecard, name: str, adjustment: Adjustment) -> Edit:
 
 
 @action
-def strike(card: Scorecard, name: str, incident: int) -> Edit:
-    """Removes a renege or adjustment. They are numbered together, reneges first."""
+def strike(card: Scorecard, name: str, incident: int) -> Edit | None:
+    """Removes a renege, a penalty or an adjustment. They are numbered together, in that order."""
     deal = named_deal(card, name)
-    reneges = tuple(side for at, side in enumerate(deal.reneges) if at != incident)
-    numbered = enumerate(deal.adjustments, len(deal.reneges))
-    adjustments = tuple(adjustment for at, adjustment in numbered if at != incident)
-    label = "renege removed" if reneges != deal.reneges else "adjustment removed"
-    return _changed(card, label, replace(deal, reneges=reneges, adjustments=adjustments))
+    for field, noun in _INCIDENTS.items():
+        calls = getattr(deal, field)
+        if incident < len(calls):
+            kept = calls[:incident] + calls[incident + 1 :]
+            return _changed(card, f"{noun} removed", replace(deal, **{field: kept}))
+        incident -= len(calls)
+    return None
 
 
 @action
@@ -127,11 +139,13 @@ def set_dealer(card: Scorecard, name: str, dealer: int) -> Edit:
 
 @action
 def misdeal(card: Scorecard, name: str) -> Edit:
-    """The same player deals again. Adjustments stay, since they were not about the cards."""
+    """Adjustments stay, since they were not about the cards."""
     deal = named_deal(card, name)
     if card.setup.is_finished(deal):
         raise Stale(f"Hand {card.setup.number(deal)} is already finished.")
-    again = replace(deal, redeals=deal.redeals + 1, bids={}, tricks={}, reneges=())
+    passes = card.setup.rules.misdeal == "deal_passes"
+    dealer = card.setup.left_of(deal.dealer)[0] if passes else deal.dealer
+    again = Deal(deal.position, dealer, deal.redeals + 1, adjustments=deal.adjustments)
     # A substitute who was waiting for these cards to be played need wait no longer.
     lineup = _shifted(card.people.lineup, after=deal.position, by=-1)
     return replace(_changed(card, "dealt again", again), lineup=lineup)

@@ -8,7 +8,7 @@ from typing import Any
 
 from games.core.deals import Deal, Who
 from games.core.game import PLAIN_FIELDS, Ending, Setup
-from games.core.hands import Adjustment, Bid
+from games.core.hands import Adjustment, Bid, Penalty
 from games.core.rules import Rules
 from games.core.scoring import RunningScore
 
@@ -48,6 +48,7 @@ def round_columns(deal: Deal) -> Stored:
         "dealer": deal.dealer,
         "redeals": deal.redeals,
         "reneges": list(deal.reneges),
+        "penalties": [list(penalty) for penalty in deal.penalties],
         "adjustments": [list(adjustment) for adjustment in deal.adjustments],
     }
 
@@ -56,7 +57,7 @@ def read_deal(
     stored: Mapping[str, Any], bids: Mapping[Who, Bid], tricks: Mapping[Who, int]
 ) -> Deal:
     adjustments = tuple(Adjustment(*adjustment) for adjustment in stored["adjustments"])
-    reneges = tuple(stored["reneges"])
-    return Deal(
-        stored["position"], stored["dealer"], stored["redeals"], bids, tricks, reneges, adjustments
-    )
+    # Format 1's snapshots have no penalties.
+    penalties = tuple(Penalty(*penalty) for penalty in stored.get("penalties", ()))
+    place = stored["position"], stored["dealer"], stored["redeals"]
+    return Deal(*place, bids, tricks, tuple(stored["reneges"]), adjustments, penalties)

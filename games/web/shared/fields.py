@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.forms.renderers import TemplatesSetting
 
-from games.core.names import NAME_LENGTH, NOTE_LENGTH, plain_number, tidy
+from games.core.names import NAME_LENGTH, NOTE_LENGTH, plain_number, tidy, tidy_lines
 
 
 class Renderer(TemplatesSetting):
@@ -77,12 +77,19 @@ class EditForm(Form):
 def _as_typed(value: object) -> str:
     if value is None or isinstance(value, bool):
         return "on" if value else ""
-    return str(value)
+    return str(value).replace("\r\n", "\n")
 
 
 class TextField(forms.CharField):
     def to_python(self, value: Any) -> str:
         return tidy(super().to_python(value) or "")
+
+
+class LinesField(forms.CharField):
+    widget = forms.Textarea({"rows": 3})
+
+    def to_python(self, value: Any) -> str:
+        return tidy_lines(value or "")
 
 
 def name_field(label: str, *, required: bool = False, **attrs: str) -> TextField:

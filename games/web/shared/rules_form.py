@@ -1,21 +1,25 @@
 """Every rule as a field, grouped and in a player's words."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
+from textwrap import shorten
 from typing import Any, get_args
 
 from django import forms
 
+from games.core.names import NOTE_LENGTH
 from games.core.rules import MOST_TRICKS, PRESETS, RULE_TYPES, RULES, Rule, Rules
 from games.core.table import Table
 from games.core.text.rulecard import FAILED_NIL_EXAMPLE, outcome
 from games.core.text.wording import Words, figure
-from games.web.shared.fields import EditForm, NumberField, SizeField, name_field
+from games.web.shared.fields import EditForm, LinesField, NumberField, SizeField, name_field
 
 # For these, zero and off are the same, and the form shows either as blank.
 _ZERO_IS_OFF = [
     name for name, rule in RULES.items() if RULE_TYPES[name] is int and rule.blank != "0"
 ]
 _IN_TRICKS = [name for name, rule in RULES.items() if rule.limits and rule.limits[1] == MOST_TRICKS]
+_MINIMUMS = ("player_minimum", "board", "table_minimum", "first_hand_minimum")
 _MOST_CARDS = 54
 _MOST_SUMMED_UP = 3
 
@@ -29,6 +33,12 @@ def misfits(values: Mapping[str, Any], table: Table | None, words: Words) -> dic
         for name in _IN_TRICKS
         if (values.get(name) or 0) > tricks
     }
+    if values.get("hand_sizes") == "rising":
+        too_high = [name for name in _MINIMUMS if (values.get(name) or 0) > 1]
+        found |= dict.fromkeys(too_high, words.fill("A rising first hand has only 1 {trick}."))
+    least, most = values.get("blind_bid_minimum"), values.get("blind_bid_maximum")
+    if least and most and most < least:
+        found["blind_bid_maximum"] = f"Blind number bids start from {least}."
     if tricks * seats > _MOST_CARDS:
         found["tricks_per_hand"] = words.fill(
             f"A deck makes at most {_MOST_CARDS // seats} {{trick}}s for {seats} players."
@@ -41,6 +51,24 @@ def misfit_summary(rules: Rules, table: Table, words: Words) -> str:
     for name, reason in misfits(rules.model_dump(), table, words).items():
         return f"{words.fill(RULES[name].label)}: {_said(rules, name, words)}. {reason}"
     return ""
+
+
+@dataclass
+class Section:
+    """Each field has the classes that hide it, which name the places in the section of the rules
+    that it needs."""
+
+    title: str
+    fields: list[tuple[forms.BoundField, str]]
+    is_folded: bool
+
+    @property
+    def is_used(self) -> bool:
+        usual = Rules().model_dump()
+        return any(
+            field.errors or str(field.value() or "") != str(usual[field.name] or "")
+            for field, _ in self.fields
+        )
 
 
 class RulesForm(EditForm):
@@ -63,6 +91,10 @@ class RulesForm(EditForm):
             kind = SizeField if name == "floor" else NumberField
             limits = (0, -rule.limits[0]) if name == "floor" else rule.limits
             return kind(label, *limits, required=False, placeholder=rule.blank, help_text=help_text)
+        if rule.is_text:
+            return LinesField(
+                label=label, required=False, max_length=NOTE_LENGTH, help_text=help_text
+            )
         if not rule.choices:
             return forms.BooleanField(label=label, required=False)
         choices = _choices(name)
@@ -76,7 +108,7 @@ class RulesForm(EditForm):
             label=label,
             help_text=help_text,
             choices=[(value, self.words.fill(said)) for value, said in choices.items()],
-            widget=forms.RadioSelect({"class": "stacked"} if name == "failed_nil" else None),
+            widget=forms.RadioSelect({"class": "stacked"} if len(choices) > 3 else None),
         )
 
     def clean(self) -> None:
@@ -84,13 +116,13 @@ class RulesForm(EditForm):
             self.add_error(name, reason)
 
     @property
-    def sections(self) -> dict[str, list[tuple[forms.BoundField, str]]]:
-        """Each field with the classes that hide it, which name the places in its section of the
-        rules that it needs. A field with an error is never hidden."""
-        sections: dict[str, list[tuple[forms.BoundField, str]]] = {}
+    def sections(self) -> list[Section]:
+        """A field with an error is never hidden."""
+        sections = []
         for name, rule in RULES.items():
             if rule.section:
-                fields = sections[self.words.fill(rule.section)] = []
+                sections.append(Section(self.words.fill(rule.section), [], rule.is_folded))
+            fields = sections[-1].fields
             places = {field.name: place for place, (field, _) in enumerate(fields, 1)}
             classes = [f"needs needs-{places[needed]}" for needed in rule.needs]
             classes += ["for-teams"] if rule.for_teams else []
@@ -119,6 +151,8 @@ def _said(rules: Rules, name: str, words: Words) -> str:
     rule, value = RULES[name], getattr(rules, name)
     if rule.choices:
         return words.fill(_choices(name)[value]).lower()
+    if rule.is_text:
+        return f"“{shorten(value, 40, placeholder='…')}”" if value else rule.blank.lower()
     if not rule.limits:
         return "yes" if value else "no"
     return rule.blank.lower() if value is None else figure(abs(value) if name == "floor" else value)

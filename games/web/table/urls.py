@@ -20,6 +20,7 @@ of_match = [
     path("corrections/", hands.listed_corrections, name="corrections"),
     path("menu/", dialogs.menu, name="menu"),
     path("renege/", form_dialog(forms.RenegeForm), name="renege"),
+    path("penalty/", form_dialog(forms.PenaltyForm), name="penalty"),
     path("adjust/", form_dialog(forms.AdjustmentForm), name="adjust"),
     path("misdeal/", form_dialog(forms.MisdealForm), name="misdeal"),
     path("dealer/", form_dialog(forms.DealerForm), name="dealer"),

@@ -1,5 +1,6 @@
 // Draws the keypad while taps are on their way. Once they land, the server's own takes its place.
-import { bidsItself, isNil, leftOf, openSlots, parts, slots, sum } from "./prompts.js";
+import { bidsItself, leftOf, openSlots, parts, slots, sum } from "./prompts.js";
+import { status, tricksIn } from "./sizes.js";
 
 const $ = (id) => document.getElementById(id);
 const title = (text) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -26,7 +27,7 @@ function turnTo(button, ask) {
 
 function bidKeys(plan, deal, { slot, mode }) {
   const { side, seat } = parts(slot);
-  const numbers = Array.from({ length: plan.tricks }, (_, index) => String(index + 1));
+  const numbers = Array.from({ length: tricksIn(plan, deal) }, (_, index) => String(index + 1));
   if (mode === "blind") {
     const keys = [null, ...numbers.map((label) => ({ label, value: `blind ${label}`, note: "blind" }))];
     keys[plan.cells - 1] = { label: "Back", ask: `${slot}//`, style: "word" };
@@ -39,6 +40,7 @@ function bidKeys(plan, deal, { slot, mode }) {
     return canSplit ? { label: `${title(value)}…`, ask: `bid.${side}.${first}//`, style: "word" } : null;
   };
   const keys = [plan.nil ? nil("nil") : { label: "0", value: "0" }, ...numbers.map((label) => ({ label, value: label }))];
+  keys.length = plan.fullHand + 1;
   if (plan.blindNil) keys.push(nil("blind nil"));
   if (plan.blindNumber) keys.push({ label: "Blind…", ask: `${plan.solo ? slot : `bid.${side}`}/blind/`, style: "word" });
   return keys;
@@ -92,13 +94,6 @@ function drawChips(plan, deal, asked) {
   replace($("chips"), drawn);
 }
 
-function status(plan, deal, { asks, who }) {
-  const own = deal.entries[`bid.${who}`];
-  const bid = bidsItself(plan, deal) ? "No bids this hand" : `${sum(deal, "bid")} of ${plan.tricks} bid`;
-  const left = isCounting(deal) ? ` · ${plan.tricks - sum(deal, "took")} left` : "";
-  return (asks === "took" && isNil(plan, own) ? `Bid ${own}` : bid) + left;
-}
-
 function drawUndo({ undo: [undo], redo: [redo] }) {
   Object.assign($("undo"), { value: undo?.request ?? "", disabled: !undo });
   $("undo").lastElementChild.textContent = undo?.label ?? "";
@@ -116,7 +111,7 @@ export function drawPad(plan, table, chosen) {
   const slot = parts(ask.slot);
   const isThisDeal = deal.position === plan.deal.position && deal.redeals === plan.deal.redeals;
   const flaws = slot.asks === "bid" ? (isThisDeal ? plan.flaws : plan.freshFlaws)[slot.who] : {};
-  const most = plan.tricks - sum(deal, "took");
+  const most = tricksIn(plan, deal) - sum(deal, "took");
   const due = openSlots(plan, deal);
   const least = due.length === 1 ? most : 0;
   const counts = () => Array.from({ length: most + 1 }, (_, count) => count >= least && { label: `${count}`, value: `${count}` });
@@ -128,7 +123,8 @@ export function drawPad(plan, table, chosen) {
   const verb = slot.asks === "took" ? "took…" : slot.seat === undefined ? "bid" : "bids";
   const prompt = `${nameOf(plan, deal, slot.who)} ${verb}${ask.mode && " blind"}`;
   $("prompt").textContent = waits ? "Waiting for the server…" : prompt;
-  $("status").textContent = status(plan, deal, slot);
+  const soFar = { bid: sum(deal, "bid"), taken: sum(deal, "took"), isCounting: isCounting(deal), bidsItself: bidsItself(plan, deal) };
+  $("status").textContent = status(plan, deal, soFar);
   $("hint").textContent = flaws[ask.armed] ? title(`${flaws[ask.armed][1]}: tap it again to allow it`) : "";
   Object.assign($("skip"), { hidden: slot.asks === "bid" || due.length === 1, value: `${due[(due.indexOf(ask.slot) + 1) % due.length]}//` });
   $("back").hidden = slot.asks !== "bid" || ask.slot === due[0];

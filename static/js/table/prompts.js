@@ -1,5 +1,6 @@
 // What the keypad asks next, from the order that the server sent. It holds no scoring rule.
 // A slot is spelled "bid.SIDE.SEAT" or "took.SIDE", as in games/core/deals.py.
+import { tricksIn } from "./sizes.js";
 
 export function parts(slot) {
   const [asks, side, seat] = slot.split(".");
@@ -66,13 +67,13 @@ export function enter(plan, deal, slot, value) {
     if (!counts.every((count) => slots(plan, others).includes(count))) after.entries = others.entries;
   }
   const unknown = openSlots(plan, after).filter((each) => parts(each).asks === "took");
-  const left = plan.tricks - sum(after, "took");
+  const left = tricksIn(plan, deal) - sum(after, "took");
   if (left === 0 || unknown.length === 1) for (const each of unknown) after.entries[each] = String(left);
   return after;
 }
 
 function inPlay(plan, deal) {
-  if (sum(deal, "took") < plan.tricks) return deal;
+  if (sum(deal, "took") < tricksIn(plan, deal)) return deal;
   return { position: deal.position + 1, redeals: 0, dealer: leftOf(plan, deal.dealer)[0], entries: {} };
 }
 

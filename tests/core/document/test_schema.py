@@ -63,7 +63,7 @@ def test_an_unlisted_table_is_refused(sizes):
     ("table", "tricks"), [("2x1", 13), ("3x1", 17), ("5x1", 10), ("3x2", 8), ("2x3", 8)]
 )
 def test_each_table_has_its_trick_count(table, tricks):
-    assert game(table=table).setup.tricks == tricks
+    assert game(table=table).setup.full_hand == tricks
 
 
 @pytest.mark.parametrize("line", ["", "[]", "{", "null", '{"sides": 3}', "[" * 5000])

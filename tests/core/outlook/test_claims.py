@@ -91,7 +91,9 @@ def every_ending(setup, deal):
     unknown = [
         slot.who for slot in slots(setup, deal) if slot.asks == "took" and not deal.entry(slot)
     ]
-    for takers in combinations_with_replacement(unknown, setup.tricks - sum(deal.tricks.values())):
+    for takers in combinations_with_replacement(
+        unknown, setup.tricks_in(deal) - sum(deal.tricks.values())
+    ):
         tricks = {**deal.tricks, **{who: takers.count(who) for who in unknown}}
         yield tricks, replay(Game(setup, (replace(deal, tricks=tricks),)))
 
@@ -211,8 +213,8 @@ def ways_to_bid(setup, deal, who, claim, number):
         play = setup.play(tried, who.side)
         called = play.contract if claim.kind == "team bid reaches" else numbers[0]
         if called == number and not any(bid.is_nil(setup.rules) for bid in play.bids):
-            tried = with_other_bids(setup, tried, setup.tricks)
-            if 0 < play.contract <= setup.tricks and is_regular(setup, tried, who.side):
+            tried = with_other_bids(setup, tried, setup.tricks_in(deal))
+            if 0 < play.contract <= setup.tricks_in(deal) and is_regular(setup, tried, who.side):
                 yield tried
 
 
@@ -271,8 +273,10 @@ def check_may_go_blind(setup, deal, who, claim, endings):
     if rules.blind_nil:
         bids.append((setup.partners(who.side)[0] if who.seat is None else who, BLIND_NIL))
     if rules.blind_bid_minimum:
-        bids += [(setup.whole(who.side), Bid(n, "blind")) for n in range(1, setup.tricks + 1)]
-    tried = (with_other_bids(setup, with_bid(deal, *bid), setup.tricks) for bid in bids)
+        bids += [
+            (setup.whole(who.side), Bid(n, "blind")) for n in range(1, setup.tricks_in(deal) + 1)
+        ]
+    tried = (with_other_bids(setup, with_bid(deal, *bid), setup.tricks_in(deal)) for bid in bids)
     assert any(is_regular(setup, blind, who.side) for blind in tried)
 
 

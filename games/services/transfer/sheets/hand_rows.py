@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from games.core.deals import Deal
 from games.core.document.schema import Document
 from games.core.errors import Impossible, ImpossibleHand
 from games.core.replay import ScoreSheet, replay
@@ -64,13 +65,14 @@ def _match(sheet: Spreadsheet, rows: Sequence[Row], day: str) -> Document | None
         fields = sheet.options.scoring | sheet.heading(row, day) | {"note": " ".join(notes)}
         fields = _with_details(fields, _details(sheet, row, "match"))
         setup = Document.read(fields).setup
-        hands = []
+        hands: list[Fields] = []
         for number, row in enumerate(played, setup.hands_before + 1):
             if (said := layout.text(row, "hand")) and cells.as_number(said) != number:
                 raise Impossible(
                     f"This is hand {cells.quoted(said)}, but hand {number} comes next."
                 )
-            hands.append(_hand(sheet, row, setup.table.sides, setup.tricks))
+            tricks = setup.tricks_in(Deal(len(hands) + 1, dealer=0))
+            hands.append(_hand(sheet, row, setup.table.sides, tricks))
         document = Document.read(fields | {"hands": hands})
         game = document.to_game()
     except Impossible as cause:

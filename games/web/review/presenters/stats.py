@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from django.urls import reverse
 
-from games.core.tallies import Tally
+from games.core.tallies import Tally, in_full_hands
 from games.core.text.wording import Words, count_of, percent
 from games.models import Group, Player
 from games.services.groups.players import regulars
@@ -37,10 +37,12 @@ def _rate(label: str, part: int, whole: int, none: str) -> Figure:
     return Figure(label, percent(part, whole), f"{part} of {whole}" if whole else none)
 
 
-def _average(label: str, total: int, count: int, noun: str) -> Figure:
-    if not count:
+def _average(label: str, total: int, tally: Tally, per: str, noun: str) -> Figure:
+    if not (count := tally[per]):
         return Figure(label, "–", "none recorded")
-    return Figure(label, f"{total / count:.1f}", f"over {count_of(count, noun)}")
+    full = in_full_hands(tally, per)
+    scaled = ", as if full hands" if full < count else ""
+    return Figure(label, f"{total / full:.1f}", f"over {count_of(count, noun)}{scaled}")
 
 
 def result_figures(profile: Profile) -> list[Figure]:
@@ -59,16 +61,14 @@ def result_figures(profile: Profile) -> list[Figure]:
 
 
 def hand_figures(tally: Tally, words: Words) -> list[Figure]:
+    no_nils = Tally(
+        {key: tally[key] - tally[f"nil {key}"] for key in ("taken", "counts", "counts short")}
+    )
     return [
-        _average("Average bid", tally["bid"], tally["bids"], "bid"),
-        _average(
-            words.fill("{Trick}s a hand"),
-            tally["taken"] - tally["nil taken"],
-            tally["counts"] - tally["nil counts"],
-            "hand",
-        ),
+        _average("Average bid", tally["bid"], tally, "bids", "bid"),
+        _average(words.fill("{Trick}s a hand"), no_nils["taken"], no_nils, "counts", "hand"),
         _rate("Contracts made", tally["made"], tally["contracts"], "none bid"),
-        _average(words.fill("{Bag}s a hand"), tally["bags"], tally["hands bid"], "hand"),
+        _average(words.fill("{Bag}s a hand"), tally["bags"], tally, "hands bid", "hand"),
         Figure(
             words.fill("{Bag} penalties"),
             str(tally["penalties"]),

@@ -7,7 +7,7 @@ from django import forms
 from games.access import Ability, Visit
 from games.core.deals import Deal
 from games.core.document.schema import MOST_TOTAL
-from games.core.hands import Adjustment
+from games.core.hands import Adjustment, Penalty
 from games.core.names import name_key
 from games.core.rules import MOST_HANDS, MOST_POINTS
 from games.core.scoring import RunningScore
@@ -74,6 +74,24 @@ class RenegeForm(DialogForm):
 
     def save(self, match: Match, author: Author) -> None:
         hands.renege(match, author, self.cleaned_data["deal"], self.cleaned_data["side"])
+
+
+class PenaltyForm(DialogForm):
+    template = "table/incidents/penalty.html"
+
+    def build(self, card: Scorecard) -> Fields:
+        label, most = card.wording.words.fill("{Trick}s docked"), card.setup.full_hand
+        return {
+            "side": one_of("Who is penalised", card.wording.sides),
+            "tricks": NumberField(label, 1, most, initial=min(3, most)),
+            "note": note_field("Why"),
+            "deal": _hand_field(card, _latest_played(card)),
+        }
+
+    def save(self, match: Match, author: Author) -> None:
+        data = self.cleaned_data
+        penalty = Penalty(data["side"], data["tricks"], data["note"])
+        hands.penalise(match, author, data["deal"], penalty)
 
 
 class AdjustmentForm(DialogForm):
@@ -216,7 +234,7 @@ class PaperForm(DialogForm):
             asked["sets"] = ("sets", 0, rules.sets_to_lose - 1)
         if rules.sets_in_a_row_to_lose:
             asked["sets_in_a_row"] = ("sets in a row", 0, rules.sets_in_a_row_to_lose - 1)
-        most = (rules.hand_limit or MOST_HANDS + 1) - 1
+        most = (setup.last_hand or MOST_HANDS + 1) - 1
         fields: Fields = {
             "hands": NumberField(
                 "Hands played on paper", 0, most, initial=setup.hands_before or None

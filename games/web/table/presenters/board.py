@@ -71,7 +71,7 @@ def heading(card: Scorecard) -> tuple[str, str]:
     if card.sheet.result:
         return "Final", "" if card.setup.is_result_only else goal
     hand = f"Hand {card.setup.number(card.game.open_deal)}"
-    return (f"{hand}/{rules.hand_limit}" if rules.hand_limit else hand), goal
+    return (f"{hand}/{last}" if (last := card.setup.last_hand) else hand), goal
 
 
 def announcement(card: Scorecard) -> str:
@@ -95,11 +95,11 @@ def reason(card: Scorecard) -> str:
 
 def under_rules(card: Scorecard, rules: Rules) -> dict[str, Any]:
     """How the match would stand."""
-    after = replay(Game(card.setup.under(rules), card.game.deals))
+    after = replay(Game(setup := card.setup.under(rules), card.game.deals))
     return {
         "totals": list(zip(card.wording.sides, card.sheet.totals, after.totals, strict=True)),
         "verdict": card.wording.verdict(after.result) if after.result else "",
         "reopens": card.sheet.result and not after.result,
-        "endless": not (rules.target or rules.hand_limit),
+        "endless": not (rules.target or setup.last_hand),
         "uncounted": len(after.uncounted),
     }

@@ -85,11 +85,12 @@ def _effect(card: Scorecard, change: Change, position: int) -> str:
     before, after = to_deal(change.before["deal"]), to_deal(change.after["deal"])
     if change.kind == Change.Kind.CORRECTION and not card.setup.is_finished(before):
         return "Before the hand was scored"
-    is_incident = (before.reneges, before.adjustments) != (after.reneges, after.adjustments)
+    is_docking = (before.reneges, before.penalties) != (after.reneges, after.penalties)
+    is_incident = is_docking or before.adjustments != after.adjustments
     if not is_incident or before.redeals != after.redeals:
         return _moved(sides, change.effect)
     deal = card.game.deal(position)
-    if before.reneges != after.reneges and deal.redeals != after.redeals:
+    if is_docking and deal.redeals != after.redeals:
         return "Cleared when the hand was dealt again"
     if not (card.setup.is_finished(deal) or card.sheet.result):
         return "Counts when the hand is finished"
@@ -98,8 +99,8 @@ def _effect(card: Scorecard, change: Change, position: int) -> str:
 
 
 def _totals(card: Scorecard, deal: Deal, incidents_of: Deal) -> tuple[int, ...]:
-    """After that hand, had it held those reneges and adjustments."""
-    tried = replace(deal, reneges=incidents_of.reneges, adjustments=incidents_of.adjustments)
+    """After that hand, had it held those reneges, penalties and adjustments."""
+    tried = replace(incidents_of, position=deal.position, bids=deal.bids, tricks=deal.tricks)
     return replay(Game(card.setup, (*card.game.deals[: deal.position - 1], tried))).totals
 
 

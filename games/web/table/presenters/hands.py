@@ -5,6 +5,7 @@ from typing import Any
 from games.core.deals import Deal, Slot
 from games.core.entry.corrections import AskNumber, AskWhose
 from games.core.entry.prompts import displaced, open_slots, tricks_left
+from games.core.entry.renumbering import is_movable
 from games.services.store.scoring import Scorecard
 from games.web.table.presenters import keys, ledger
 from games.web.table.presenters.keys import Ask
@@ -14,6 +15,13 @@ from games.web.table.presenters.pad import chosen_ask
 def hand_dialog(card: Scorecard, deal: Deal) -> dict[str, Any]:
     setup, wording = card.setup, card.wording_at(deal)
     played = card.sheet.hands[deal.position - 1 : deal.position]
+    is_finished = setup.is_finished(deal)
+    has_room = not (setup.bids_itself(deal) or setup.is_result_only)
+    offers = {
+        "can_insert_before": has_room and is_movable(card.game, deal.position, by=1),
+        "can_insert_after": is_finished and is_movable(card.game, deal.position + 1, by=1),
+        "can_remove": is_finished and is_movable(card.game, deal.position + 1, by=-1),
+    }
     return {
         "deal": deal,
         "number": setup.number(deal),
@@ -21,8 +29,8 @@ def hand_dialog(card: Scorecard, deal: Deal) -> dict[str, Any]:
         "accounts": ledger.accounts(card, deal),
         "incidents": ledger.incidents(wording, deal),
         "irregular": [reason for hand in played for _, reason in hand.irregular],
-        "is_finished": setup.is_finished(deal),
-        "can_insert_before": not (setup.bids_itself(deal) or setup.is_result_only),
+        "can_renumber": any(offers.values()),
+        **offers,
     }
 
 
@@ -30,7 +38,8 @@ def missed_hand_question(card: Scorecard, deal: Deal, turned_to: str) -> dict[st
     setup, wording = card.setup, card.wording_at(deal).brief()
     ask = chosen_ask(setup, deal, turned_to) or Ask(open_slots(setup, deal)[0])
     so_far = [wording.entry(Slot.parse(slot), value) for slot, value in deal.entries.items()]
-    return question(card, deal, ask, AskNumber(ask.slot, setup.tricks), is_first=True) | {
+    step = AskNumber(ask.slot, setup.tricks_in(deal))
+    return question(card, deal, ask, step, is_first=True) | {
         "title": f"Insert hand {setup.number(deal)}",
         "ask": ask,
         "aside": "Nothing is saved until the hand is whole",

@@ -48,7 +48,8 @@ class Shape(NamedTuple):
 def shape(setup: Setup) -> Shape:
     """It never changes within a match, so a number never moves."""
     rules = setup.rules
-    cells = setup.tricks + 1 + (rules.blind_nil is not None) + (rules.blind_bid_minimum is not None)
+    blind_keys = (rules.blind_nil is not None) + (rules.blind_bid_minimum is not None)
+    cells = setup.full_hand + 1 + blind_keys
     rows = -(-cells // _MOST_COLUMNS)
     return Shape(cells, rows, -(-cells // rows))
 
@@ -60,10 +61,10 @@ def count_keys(setup: Setup, most: int, *, least: int = 0) -> list[Key | None]:
 def bid_keys(setup: Setup, deal: Deal, ask: Ask, *, plain: bool = False) -> list[Key | None]:
     """`plain` leaves out the keys that would turn to another question."""
     rules, who = setup.rules, ask.slot.who
-    numbers = range(1, setup.tricks + 1)
+    numbers = range(1, setup.tricks_in(deal) + 1)
     if ask.blind:
         blind = [Key(str(n), f"blind {n}", note="blind") for n in numbers]
-        gaps: list[Key | None] = [None] * (shape(setup).cells - setup.tricks - 2)
+        gaps: list[Key | None] = [None] * (shape(setup).cells - len(numbers) - 2)
         return [None, *blind, *gaps, Key("Back", ask=str(Ask(ask.slot)), style="word")]
 
     # A nil is one player's, so a team's nil key turns to its partners, in bidding order.
@@ -79,7 +80,7 @@ def bid_keys(setup: Setup, deal: Deal, ask: Ask, *, plain: bool = False) -> list
         return apart if can_rebid(setup, deal, partner) else None
 
     keys: list[Key | None] = [Key("0", "0") if rules.nil is None else nil_key("Nil", NIL)]
-    keys += [Key(str(n), str(n)) for n in numbers]
+    keys += [Key(str(n), str(n)) if n in numbers else None for n in range(1, setup.full_hand + 1)]
     if rules.blind_nil is not None:
         keys.append(nil_key("Blind nil", BLIND_NIL))
     if rules.blind_bid_minimum is not None:
@@ -94,7 +95,7 @@ def flaws(setup: Setup, deal: Deal, who: Who, behind: int) -> dict[str, Flaw]:
     partners = tuple(bid for other, bid in bids.items() if other.side == who.side and other != who)
     all_in = who.seat is None or len(partners) == setup.table.side_size - 1
     rules = setup.rules
-    return _flaws(rules, setup.tricks, partners, min(behind, rules.blind_deficit), all_in)
+    return _flaws(rules, setup.full_hand, partners, min(behind, rules.blind_deficit), all_in)
 
 
 # The script is sent every bidder's, which without this is a twelfth of a tap's time.

@@ -7,7 +7,7 @@ from games.core.entry.prompts import open_slots, slots
 from games.core.hands import SideHand
 from games.core.replay import ScoredHand, decide, is_won_on_paper, why_due
 from games.core.scoring import Score, counted_tricks
-from games.core.text.wording import Wording, bid_title, count_of, figure, signed
+from games.core.text.wording import Wording, bid_title, count_of, figure, noted, signed
 from games.services.store.scoring import Scorecard
 
 
@@ -78,8 +78,8 @@ def _scored(card: Scorecard, played: ScoredHand) -> LedgerLine:
         for penalty in _penalties(card, score)
         if narrow
     ]
-    was_due = any(why_due(card.setup.rules, played.number, score) for score in played.scores)
-    if was_due and not decide(card.setup.rules, played.number, played.scores):
+    was_due = any(why_due(card.setup, played.number, score) for score in played.scores)
+    if was_due and not decide(card.setup, played.number, played.scores):
         notes.append("Tied for the lead, so play goes on")
     return LedgerLine(played.deal.position, str(played.number), cells, tuple(notes))
 
@@ -152,9 +152,17 @@ def _brief(card: Scorecard, play: SideHand, score: Score | None = None) -> str:
 
 
 def incidents(wording: Wording, deal: Deal) -> list[str]:
-    return [f"Renege: {wording.sides[side]}" for side in deal.reneges] + [
-        f"{signed(points)} {wording.sides[side]}" + (f": {note}" if note else "")
-        for side, points, note in deal.adjustments
+    sides, trick = wording.sides, wording.words.trick
+    return [
+        *(f"Renege: {sides[side]}" for side in deal.reneges),
+        *(
+            noted(f"{sides[side]} docked {count_of(tricks, trick)}", note)
+            for side, tricks, note in deal.penalties
+        ),
+        *(
+            noted(f"{signed(points)} {sides[side]}", note)
+            for side, points, note in deal.adjustments
+        ),
     ]
 
 

@@ -9,7 +9,7 @@ from games.core.entry.prompts import can_rebid, displaced, open_slots, possible_
 from games.core.errors import Impossible
 from games.core.game import Setup
 from games.core.outlook import claims as outlook
-from games.core.text.wording import bid_title, signed
+from games.core.text.wording import bid_title, count_of, signed
 from games.services.store.scoring import Scorecard
 from games.web.table.presenters import keys
 from games.web.table.presenters.keys import Ask, Key
@@ -83,7 +83,7 @@ def pad(card: Scorecard, chosen: Ask | None, *, looks_ahead: bool) -> Pad:
         replaces=displaced(deal, slot),
         chips=_chips(card, deal, slot),
         prompt=card.wording.brief().prompt(slot) + (" blind" if ask.blind else ""),
-        status=_status(setup, deal, slot, bid),
+        status=_status(card, bid),
         skip=str(Ask(due[(due.index(slot) + 1) % len(due)])) if can_skip else "",
         turned=slot.asks == "bid" and slot != due[0],
         hint=hint[:1].upper() + hint[1:],
@@ -119,13 +119,19 @@ def _advice(card: Scorecard, ask: Ask) -> _Advice:
     return _Advice(" · ".join(said), ahead.previews)
 
 
-def _status(setup: Setup, deal: Deal, slot: Slot, bid: int) -> str:
-    status = "No bids this hand" if setup.bids_itself(deal) else f"{bid} of {setup.tricks} bid"
-    if slot.asks == "took" and (own := deal.bids.get(slot.who)) and own.is_nil(setup.rules):
-        status = f"Bid {own}"
+def _status(card: Scorecard, bid: int) -> str:
+    setup, deal, trick = card.setup, card.game.open_deal, card.wording.words.trick
+    tricks = setup.tricks_in(deal)
     if deal.tricks:
-        status += f" · {setup.tricks - sum(deal.tricks.values())} left"
-    return status
+        left = f"{count_of(tricks - sum(deal.tricks.values()), trick)} left"
+        return left if setup.bids_itself(deal) else f"{bid} bid · {left}"
+    if setup.is_rising and not deal.bids:
+        return f"Deal {count_of(tricks, 'card')} each"
+    return (
+        "No bids this hand"
+        if setup.bids_itself(deal)
+        else f"{bid} of {count_of(tricks, trick)} bid"
+    )
 
 
 def _previewed(key: Key, previews: dict[int, outlook.Preview]) -> Key:

@@ -29,7 +29,9 @@ def keypad_plan(card: Scorecard, stacks: Stacks) -> dict[str, Any]:
         }
 
     return {
-        "tricks": setup.tricks,
+        "fullHand": setup.full_hand,
+        "rising": setup.is_rising,
+        "trick": card.wording.words.trick,
         "cells": keys.shape(setup).cells,
         "sides": table.sides,
         "seating": setup.seating,
@@ -57,16 +59,17 @@ def _order(setup: Setup, dealer: int) -> list[tuple[str, str]]:
     return [(str(slot), when) for slot, when in asking_order(setup.table, setup.seating, dealer)]
 
 
+def _is_finished(setup: Setup, saved: snapshots.Snapshot) -> bool:
+    """Only its counts are read, since six snapshots are looked at on every tap."""
+    counts = (int(value) for slot, value in saved["entries"].items() if slot.startswith("took"))
+    return sum(counts) == setup.tricks_in(Deal(saved["position"], saved["dealer"]))
+
+
 def _step(setup: Setup, change: UndoStep) -> dict[str, Any]:
     """The script can take a step itself unless it changes the set-up; then it `waits`."""
     step = {"request": change.request, "label": change.label}
     if set(change.before) != {"deal"}:
         return step | {"waits": True}
-    counts = (
-        int(value)
-        for slot, value in change.before["deal"]["entries"].items()
-        if slot.startswith("took")
-    )
-    if sum(counts) == setup.tricks:
+    if _is_finished(setup, change.before["deal"]):
         return step
     return step | {"before": change.before["deal"], "after": change.after["deal"]}

@@ -5,7 +5,7 @@ from typing import Any
 from django.urls import reverse
 
 from games.access import Visit
-from games.core.text.rulecard import deck
+from games.core.text.deck import cards_to_use
 from games.services.play import matches, rematches, seating
 from games.services.store.undo import stacks
 from games.web.shared.release import release
@@ -58,7 +58,7 @@ def _between_games(visit: Visit) -> dict[str, Any]:
     shown = {
         "series": series_line(card, visit.earliest_game),
         "labels": labels_to_confirm(visit),
-        "deck": deck(card.setup),
+        "deck": cards_to_use(card.setup),
         "dealer": card.wording.seats[card.game.open_deal.dealer],
         "has_guests": None in card.people.names_at(),
     }

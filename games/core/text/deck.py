@@ -1,0 +1,57 @@
+"""What to deal from: the cards to put in or take out, and the order of trumps."""
+
+from itertools import groupby
+
+from games.core.game import Setup
+from games.core.text.wording import listed
+
+_JOKERS = ("the big joker", "the little joker")
+# Above the ace of spades, from the highest.
+_TOP_TRUMPS = {
+    "standard": (),
+    "jokers": _JOKERS,
+    "jokers_deuce": (*_JOKERS, "the 2 of spades"),
+    "jokers_two_deuces": (*_JOKERS, "the 2 of diamonds", "the 2 of spades"),
+}
+_PLAIN_SUITS = ("clubs", "hearts", "diamonds")
+_PLAIN_CARDS = 13 * len(_PLAIN_SUITS)
+_MOST_NAMED = 8
+
+
+def cards_to_use(setup: Setup) -> str:
+    table, top = setup.table, _TOP_TRUMPS[setup.rules.deck]
+    if not top and setup.full_hand == table.tricks:
+        return table.deck
+    # Two players discard a card for each one that they keep.
+    needed = setup.full_hand * (4 if table.seats == 2 else table.seats)
+    spare = (54 if top else 52) - needed
+    if not 0 <= spare < _PLAIN_CARDS:
+        return f"Make up a deck of {needed} cards."
+    if not spare:
+        return "Use all 52 cards and both jokers." if top else "Use all 52 cards."
+    return f"{'Add both jokers, and take' if top else 'Take'} out {_lowest(spare, top)}."
+
+
+def _lowest(count: int, trumps: tuple[str, ...]) -> str:
+    if count > _MOST_NAMED:
+        return f"the {count} lowest cards that are not trumps"
+    low = [(rank, suit) for rank in range(2, 6) for suit in _PLAIN_SUITS]
+    out = [(rank, suit) for rank, suit in low if f"the {rank} of {suit}" not in trumps][:count]
+    by_rank = {
+        rank: [suit for _, suit in cards] for rank, cards in groupby(out, lambda card: card[0])
+    }
+    return ", and ".join(
+        f"the {rank}{'s' if len(suits) > 1 else ''} of {listed(suits)}"
+        for rank, suits in by_rank.items()
+    )
+
+
+def order_of_trumps(setup: Setup) -> str:
+    """Nothing for a standard deck, where it goes without saying."""
+    if not (top := _TOP_TRUMPS[setup.rules.deck]):
+        return ""
+    lowest = 3 if "the 2 of spades" in top else 2
+    return (
+        f"Trumps, from the highest: {', '.join(top)}, then the ace of spades down to the {lowest}. "
+        "They all count as spades."
+    )
