@@ -10,7 +10,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from games.core.names import NAME_LENGTH
-from games.core.text.wording import Words
+from games.core.text.wording import Words, team_title
 
 # Folding the case of a name can lengthen it: ß becomes ss.
 _KEY_LENGTH = 3 * NAME_LENGTH + 10
@@ -169,7 +169,7 @@ class Team(Mergeable):
         ]
 
     def __str__(self) -> str:
-        return self.name or " & ".join(sorted(player.name for player in self.players.all()))
+        return self.name or team_title(player.name for player in self.players.all())
 
     @property
     def is_name_only(self) -> bool:

@@ -1,4 +1,5 @@
 // Small helps for forms. Every page works without them.
+import { markNextSeat, nextFreeSeat } from "./seating.js";
 import "./shield.js";
 
 const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
@@ -9,13 +10,14 @@ export function markSeated() {
   for (const chip of $$("[data-player]")) {
     chip.ariaPressed = seatsOf(chip.form).some((seat) => keyOf(seat.value) === keyOf(chip.textContent));
   }
+  for (const form of $$("form:has([data-player])")) markNextSeat(form, seatsOf(form));
 }
 
-// A tap seats a known player in the first free seat, and a second tap frees it.
+// A tap seats a known player in the next free seat, and a second tap frees it.
 function seat(chip) {
   const seats = seatsOf(chip.form);
   const taken = seats.find((input) => keyOf(input.value) === keyOf(chip.textContent));
-  const free = seats.length === 1 ? seats[0] : seats.find((input) => !input.value.trim());
+  const free = seats.length === 1 ? seats[0] : nextFreeSeat(chip.form, seats);
   if (taken) taken.value = "";
   else if (free) free.value = chip.textContent;
   chip.form.dispatchEvent(new Event("input", { bubbles: true }));

@@ -123,7 +123,7 @@ class Phone:
         return self
 
     def key(self, value, within="#keypad"):
-        name = re.compile(f"^{re.escape(str(value))}( |$)(?!nil)")
+        name = re.compile(f"^{re.escape(str(value))}($|,| (?!nil))")
         return self.page.locator(within).get_by_role("button", name=name)
 
     def keys(self, *values):

@@ -1,14 +1,16 @@
 """Scores in words: the table's names for its players, and its own words for tricks and bags."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from games.core.deals import Slot, Who
 from games.core.game import Setup
 from games.core.hands import Bid, SideHand
+from games.core.names import name_key
 from games.core.replay import Out, Result, ScoreSheet, is_won_on_paper
 from games.core.scoring import Line
 from games.core.table import Table
+from games.core.text.short_names import Pieces, pieces, within
 
 _COMPASS = ("North", "East", "South", "West")
 _BRIEF = 11
@@ -43,6 +45,11 @@ def guest_name(table: Table, seat: int) -> str:
     return _COMPASS[seat] if table.seats == len(_COMPASS) else f"Seat {seat + 1}"
 
 
+def team_title(players: Iterable[str]) -> str:
+    """By the alphabet, the one order that does not depend on who sat where."""
+    return " & ".join(sorted(players, key=name_key))
+
+
 def bid_title(bid: Bid) -> str:
     return str(bid).capitalize()
 
@@ -62,7 +69,11 @@ class Wording(NamedTuple):
     table: Table
     seats: tuple[str, ...]
     sides: tuple[str, ...]
-    words: Words = Words()
+    words: Words
+    # A side's own name, where it has one.
+    teams: tuple[str, ...]
+    # Each side's seats, in the order in which they are named.
+    partners: tuple[tuple[int, ...], ...]
 
     @classmethod
     def of(
@@ -72,28 +83,43 @@ class Wording(NamedTuple):
         team_names: Sequence[str] = (),
         words: Words = Words(),
     ) -> "Wording":
+        def place(seat: int) -> tuple[bool, str]:
+            """As in `team_title`, with guests last."""
+            return not players[seat], name_key(players[seat] or "")
+
         seats = tuple(name or guest_name(table, seat) for seat, name in enumerate(players))
-        sides = tuple(
-            name or " & ".join(seats[seat] for seat in table.seats_of(side))
-            for side, name in enumerate(team_names or [""] * table.sides)
+        partners = tuple(
+            tuple(sorted(table.seats_of(side), key=place)) for side in range(table.sides)
         )
-        return cls(table, seats, sides, words)
+        teams = tuple(team_names or [""] * table.sides)
+        return cls(table, seats, (), words, teams, partners)._calling(seats)
+
+    def _calling(self, seats: tuple[str, ...]) -> "Wording":
+        sides = (
+            team or " & ".join(seats[seat] for seat in own)
+            for team, own in zip(self.teams, self.partners, strict=True)
+        )
+        return self._replace(seats=seats, sides=tuple(sides))
 
     def brief(self) -> "Wording":
         """For the keypad, where a long name would push "bids" or "deals" out of sight."""
-        short = [
-            name if len(name) <= _BRIEF else f"{name[: _BRIEF - 2].rstrip()}…"
-            for name in self.seats
-        ]
-        seats = [
-            cut if short.count(cut) == 1 else name
-            for cut, name in zip(short, self.seats, strict=True)
-        ]
-        unnamed = Wording.of(self.table, self.seats).sides
-        teams = [
-            "" if name == plain else name for name, plain in zip(self.sides, unnamed, strict=True)
-        ]
-        return Wording.of(self.table, seats, teams, self.words)
+        short = [within(_BRIEF, name, self.seats) for name in self.seats]
+        pairs = zip(short, self.seats, strict=True)
+        return self._calling(tuple(cut if short.count(cut) == 1 else name for cut, name in pairs))
+
+    def pieces(self, who: Who) -> Pieces:
+        """The name, for a page to shorten. Partners give way alike, so neither drops from sight."""
+        if who.seat is None and (team := self.teams[who.side]):
+            return pieces(team, self.sides)
+        first, *others = self.partners[who.side] if who.seat is None else [who.seat]
+        found = pieces(self.seats[first], self.seats)
+        for seat in others:
+            found += (" & ", *pieces(self.seats[seat], self.seats))
+        return found
+
+    def place(self, who: Who) -> tuple[int, int]:
+        """To sort by, so that a side and its partners stand in one order everywhere."""
+        return who.side, 0 if who.seat is None else self.partners[who.side].index(who.seat)
 
     def name(self, who: Who) -> str:
         return self.sides[who.side] if who.seat is None else self.seats[who.seat]

@@ -8,10 +8,11 @@ from typing import Any
 import segno
 from django import template
 from django.template.loader import render_to_string
-from django.utils.html import format_html_join
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from games.core.text import wording
+from games.core.text.short_names import Pieces
 from games.web.shared.release import release
 
 register = template.Library()
@@ -49,3 +50,13 @@ def piece(name: str, **values: Hashable) -> SafeString:
     """Like `include … only`, but remembered. From one tap to the next most of the table is the
     same, and rendering it again would be a third of a tap's time."""
     return render_to_string(name, values)
+
+
+@register.filter
+def shortened(name: Pieces) -> SafeString:
+    """The stylesheet cuts it to fit. names.js draws the same."""
+    spans = format_html_join("", "<span>{}</span>", zip(name))
+    # A screen reader would take the pieces of one word for several.
+    is_split = any(kept != " & " for kept in name[1::2])
+    label = format_html(' role="img" aria-label="{}"', "".join(name)) if is_split else ""
+    return format_html('<span class="name"{}>{}</span>', label, spans)

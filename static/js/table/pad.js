@@ -1,4 +1,5 @@
 // Draws the keypad while taps are on their way. Once they land, the server's own takes its place.
+import { shortened } from "./names.js";
 import { bidsItself, leftOf, openSlots, parts, slots, sum } from "./prompts.js";
 import { status, tricksIn } from "./sizes.js";
 
@@ -18,7 +19,8 @@ export function asking(plan, deal, chosen) {
   return chosen ? { slot, mode, armed } : { slot, mode: "", armed: "" };
 }
 
-export const nameOf = (plan, deal, who) => plan.names[deal.position > plan.deal.position ? 1 : 0][who];
+const namesIn = (plan, deal) => plan.names[deal.position > plan.deal.position ? 1 : 0];
+export const nameOf = (plan, deal, who) => new Map(namesIn(plan, deal)).get(who).join("");
 
 function turnTo(button, ask) {
   button.setAttribute("form", "turn");
@@ -83,9 +85,9 @@ function drawChips(plan, deal, asked) {
     const [holder, role] = [[seats.at(-1), "deals"], [seats[0], "leads"]].find(([each]) => chipOf(each) === who) ?? [];
     return !holder ? "" : holder === who ? role : `${nameOf(plan, deal, holder)} ${role}`;
   };
-  const drawn = [...new Set(seats.map(chipOf))].map((who, index) => {
+  const drawn = namesIn(plan, deal).filter(([who]) => seats.map(chipOf).includes(who)).map(([who, pieces], index) => {
     const looks = { id: `chip-${index}`, className: `chip side-${who[0]}`, disabled: bidsItself(plan, deal) };
-    const name = element("span", {}, nameOf(plan, deal, who));
+    const name = shortened(pieces);
     const bid = element("b", {}, title(deal.entries[`bid.${who}`] ?? ""));
     const chip = element("button", looks, name, " ", bid, " ", element("small", {}, tag(who)));
     if (asked === `bid.${who}`) chip.setAttribute("aria-current", "true");

@@ -1,4 +1,5 @@
 // The table screen: a tap shows at once and joins the outbox; htmx swaps in what the server answers.
+import { announce } from "./announce.js";
 import { forgetPage, keepAwake, keepPage } from "./device.js";
 import { fingersLifted } from "./fingers.js";
 import { drawNotices } from "./notices.js";
@@ -115,11 +116,11 @@ function show({ content, plan: fresh }, asked) {
   if (moved && !asked) linger({ ...old });
   else stopLingering();
   $("pad").classList.toggle("just-ended", plan.over && hadKeys);
-  if (plan.announcement !== before.announcement) $("announcement").textContent = plan.announcement;
   settleIn();
 }
 
 function settleIn() {
+  announce(plan.announcement);
   keepAwake(!plan.over);
   if (outbox) keepPage(url);
 }
@@ -148,6 +149,7 @@ function press(button) {
   // The tap is safe in the outbox, so the next prompt is painted before anything else is done.
   requestAnimationFrame(() =>
     setTimeout(() => {
+      announce(plan.announcement);
       if (button.name === "value") $("ledger").scrollTop = 0;
       sync.poke({ stale: !waiting().length });
     }),

@@ -2,10 +2,12 @@
 
 from typing import Any, NamedTuple
 
+from games.core.deals import Who
 from games.core.game import Game
 from games.core.replay import replay
 from games.core.rules import Rules
 from games.core.scoring import RunningScore
+from games.core.text.short_names import Pieces
 from games.core.text.wording import count_of, figure
 from games.services.store.scoring import Scorecard, players_at
 from games.services.store.summaries import holders
@@ -14,9 +16,7 @@ _MOST_PIPS = 12
 
 
 class Tile(NamedTuple):
-    name: str
-    # Split, so that each partner is shortened alike and neither drops out of sight.
-    partners: tuple[str, ...]
+    name: Pieces
     total: int
     shown: str
     to_go: str
@@ -33,12 +33,12 @@ def tiles(card: Scorecard) -> list[Tile]:
 
 
 def _tile(card: Scorecard, side: int, running: RunningScore) -> Tile:
-    rules, result, name = card.setup.rules, card.sheet.result, card.wording.sides[side]
+    rules, result, name = card.setup.rules, card.sheet.result, card.wording.pieces(Who(side))
     total, won = running.score, card.sheet.winner == side
     shown = "–" if result and result.why == "forfeit" else figure(total)
     short = 0 if result else (rules.target or total) - total
     to_go = f"{short} to go" if short > 0 else ""
-    tile = Tile(name, tuple(name.split(" & ")), total, shown, "Winner" if won else to_go, won)
+    tile = Tile(name, total, shown, "Winner" if won else to_go, won)
     return tile if card.setup.is_result_only else _with_bags_and_sets(tile, card, running)
 
 

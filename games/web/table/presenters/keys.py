@@ -37,6 +37,7 @@ class Key(NamedTuple):
     ask: str = ""
     note: str = ""
     style: str = ""
+    spoken: str = ""
 
 
 class Shape(NamedTuple):

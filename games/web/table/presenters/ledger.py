@@ -207,7 +207,8 @@ class Account(NamedTuple):
 
 def accounts(card: Scorecard, deal: Deal) -> list[Account]:
     wording, counted, found = card.wording_at(deal), card.sheet.hands, []
-    filled = sorted(slot for slot in slots(card.setup, deal) if deal.entry(slot))
+    filled = [slot for slot in slots(card.setup, deal) if deal.entry(slot)]
+    filled.sort(key=lambda slot: (slot.asks, wording.place(slot.who)))
     for side, name in enumerate(wording.sides):
         numbers = [_number(wording.brief(), deal, slot) for slot in filled if slot.who.side == side]
         score = counted[deal.position - 1].scores[side] if deal.position <= len(counted) else None

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from games.core.text.wording import team_title
 from games.models import Player
 from games.services.stats import tonight
 from games.services.stats.ratings import Ratings
@@ -34,7 +35,7 @@ def next_games(
     names = {player.pk: player.name for player in playing}
 
     def option(title: str, sides: tonight.Sides, odds: str = "") -> Option:
-        teams = " v ".join(" & ".join(names[pk] for pk in side) for side in sides)
+        teams = " v ".join(team_title(names[pk] for pk in side) for side in sides)
         return Option(
             title, teams + odds, [names[pk] for chairs in zip(*sides, strict=True) for pk in chairs]
         )

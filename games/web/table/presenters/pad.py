@@ -9,7 +9,8 @@ from games.core.entry.prompts import can_rebid, displaced, open_slots, possible_
 from games.core.errors import Impossible
 from games.core.game import Setup
 from games.core.outlook import claims as outlook
-from games.core.text.wording import bid_title, count_of, signed
+from games.core.text.short_names import Pieces
+from games.core.text.wording import bid_title, count_of, figure, signed
 from games.services.store.scoring import Scorecard
 from games.web.table.presenters import keys
 from games.web.table.presenters.keys import Ask, Key
@@ -20,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 
 class Chip(NamedTuple):
-    name: str
+    name: Pieces
     value: str
     tag: str
     ask: str
@@ -143,7 +144,10 @@ def _previewed(key: Key, previews: dict[int, outlook.Preview]) -> Key:
     if preview.nil is not None and any(other.points is None for other in previews.values()):
         points, word = (None, end) if end else (preview.nil, "nil")
     note = f"{'' if points is None else signed(points)} {word}".strip()
-    return key._replace(note=note, style=end or ("lost" if (points or 0) < 0 else ""))
+    scores = "" if points is None else f"{'nil ' if word == 'nil' else ''}scores {figure(points)}"
+    spoken = ", ".join(filter(None, [key.label, scores, end]))
+    style = end or ("lost" if (points or 0) < 0 else "")
+    return key._replace(note=note, style=style, spoken=spoken)
 
 
 def _doubted(key: Key, ask: Ask, flaws: dict[str, Flaw]) -> Key:
@@ -156,7 +160,7 @@ def _doubted(key: Key, ask: Ask, flaws: dict[str, Flaw]) -> Key:
 
 
 def _chips(card: Scorecard, deal: Deal, asked: Slot) -> list[Chip]:
-    """A chip for each bidder, in bidding order."""
+    """A chip for each bidder, in the order of the scoreboard above."""
     setup, wording = card.setup, card.wording.brief()
     order = setup.left_of(deal.dealer)
     teams = {
@@ -165,7 +169,7 @@ def _chips(card: Scorecard, deal: Deal, asked: Slot) -> list[Chip]:
     if asked.asks == "bid":
         teams = teams | {asked.who.side} if asked.who.seat is None else teams - {asked.who.side}
     seats = [Who(setup.table.side_of(seat), seat) for seat in order]
-    whos = dict.fromkeys(Who(who.side) if who.side in teams else who for who in seats)
+    whos = {Who(who.side) if who.side in teams else who for who in seats}
 
     def tag(who: Who) -> str:
         for seat, role in ((seats[-1], "deals"), (seats[0], "leads")):
@@ -175,12 +179,12 @@ def _chips(card: Scorecard, deal: Deal, asked: Slot) -> list[Chip]:
 
     return [
         Chip(
-            wording.name(who),
+            wording.pieces(who),
             bid_title(deal.bids[who]) if who in deal.bids else "",
             tag(who),
             "" if setup.bids_itself(deal) else str(Ask(Slot("bid", who))),
             who.side,
             asked == Slot("bid", who),
         )
-        for who in whos
+        for who in sorted(whos, key=wording.place)
     ]

@@ -46,7 +46,10 @@ def keypad_plan(card: Scorecard, stacks: Stacks) -> dict[str, Any]:
         "blindNumber": rules.blind_bid_minimum is not None,
         "firstBidsItself": setup.bids_itself(Deal(1, 0)),
         "steps": {dealer: _order(setup, dealer) for dealer in setup.seating},
-        "names": [{str(who): wording.name(who) for who in whos} for wording in voices],
+        "names": [
+            [(str(who), wording.pieces(who)) for who in sorted(whos, key=wording.place)]
+            for wording in voices
+        ],
         "deal": snapshots.of_deal(deal),
         "flaws": flaws(deal),
         "freshFlaws": flaws(Deal(deal.position + 1, 0)),

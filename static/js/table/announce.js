@@ -1,0 +1,25 @@
+// Tells a screen reader what is new at the table: the entry, the totals and who is next.
+
+/** @param {Element | null | undefined} element */
+const textOf = (element) => element?.textContent?.trim() ?? "";
+
+/** A scorer's Undo names the latest entry. A watcher has only the seats to go by. */
+function entries() {
+  const undo = document.querySelector("#pad #undo small");
+  if (undo) return [textOf(undo)];
+  const seats = [...document.querySelectorAll("#pad .chip")];
+  const bids = seats.map((seat) => [textOf(seat.querySelector(".name")), textOf(seat.querySelector("b"))]);
+  return bids.filter(([, bid]) => bid).map(([name, bid]) => `${name} bid ${bid}`);
+}
+
+/** @type {string[] | undefined} */
+let known;
+
+/** @param {string} totals */
+export function announce(totals) {
+  const facts = [...entries(), totals, textOf(document.querySelector("#pad .prompt h2"))];
+  const news = known ? facts.filter((fact) => fact && !known?.includes(fact)) : [];
+  known = facts;
+  const spoken = document.getElementById("announcement");
+  if (spoken && news.length) spoken.textContent = news.join(". ");
+}

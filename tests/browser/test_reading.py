@@ -1,0 +1,53 @@
+"""The table as a first-timer and a screen reader meet it."""
+
+from playwright.sync_api import expect
+
+from tests.browser.phone import SMALL
+from tests.support.seats import HAND
+
+ALIKE = ["Alexandra", "Grandma", "Alexander", "Grandpa", "Christopher", "Christine"]
+
+
+def heard(phone, said):
+    expect(phone.page.locator("#announcement")).to_have_text(said)
+
+
+def test_a_screen_reader_hears_each_entry_and_who_is_next(phone, new_phone):
+    watcher = new_phone().open(phone.sit_down().shared_link("To watch"))
+    heard(phone.keys(4), "Ann bid 4. Bo bids")
+    heard(watcher, "Ann bid 4. Bo bids")
+    with phone.offline():
+        heard(phone.keys(3), "Bo bid 3. Cy bids")
+    phone.keys(3, 3)
+    expect(phone.key(7)).to_have_accessible_name("7, scores 70")
+    phone.keys(7).sees("Ann & Cy 70, Bo & Di 60", "#announcement")
+
+
+def test_sides_keep_their_places_when_the_lead_moves(phone):
+    phone.sit_down("cookout").keys(7, 5, 7)
+    with phone.offline():
+        phone.keys(6)
+        expect(phone.page.locator("#chips .name")).to_have_text(["Ann & Cy", "Bo & Di"])
+        expect(phone.page.locator("#chips b")).to_have_text(["", "6"])
+
+
+def test_the_letters_that_tell_names_apart_are_never_cut_off(new_phone):
+    phone = new_phone(viewport=SMALL).sit_down(table="6x1", names=ALIKE).keys(*[1] * 11)
+    phone.sees("Tap a hand to see how it scored, or to fix it")
+    for place in ("#board", "#chips", ".names"):
+        kept = phone.page.locator(f"{place} .name > :nth-child(2)")
+        expect(kept).to_have_text(["ra", "ma", "er", "pa", "op", "ine"])
+        for piece in kept.all():
+            expect(piece).to_be_in_viewport(ratio=1)
+    expect(phone.seat("Grandpa")).to_be_visible()
+
+
+def test_tapped_names_fill_one_team_and_then_the_other(phone):
+    phone.sit_down(target=60).keys(*HAND).settle()
+    phone.open("/")
+    for seat in range(1, 5):
+        phone.fill(f"Seat {seat}", "")
+    phone.press("Ann")
+    expect(phone.page.get_by_label("Seat 3", exact=True)).to_have_attribute("data-next", "")
+    phone.press("Bo", "Cy", "Di")
+    expect(phone.begin().page.locator("#board h2")).to_have_text(["Ann & Bo", "Cy & Di"])
