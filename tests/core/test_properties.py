@@ -59,9 +59,8 @@ def test_swapping_sides_swaps_results(written):
         {key: hand[key][::-1] for key in ("bids", "tricks") if key in hand}
         | {"reneges": [last - side for side in hand.get("reneges", [])]}
         | {
-            "adjustments": [
-                made | {"side": last - made["side"]} for made in hand.get("adjustments", [])
-            ]
+            calls: [call | {"side": last - call["side"]} for call in hand.get(calls, [])]
+            for calls in ("penalties", "adjustments")
         }
         for hand in written["hands"]
     ]

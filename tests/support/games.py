@@ -76,7 +76,7 @@ HOUSE_RULES = {
     "blind_bid_maximum": [None, 6],
     "misdeal": ["same_dealer", "deal_passes"],
     "deck": ["standard", "jokers", "jokers_deuce", "jokers_two_deuces"],
-    "house_notes": ["", "=No {bag} talk\nWinner deals"],
+    "house_notes": ["", "=No table talk\nWinner deals"],
 }
 rule_sets = st.fixed_dictionaries(
     {"preset": st.sampled_from(list(PRESETS))},

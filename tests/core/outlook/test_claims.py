@@ -118,12 +118,14 @@ def positions(draw):
             "bags": draw(st.sampled_from([0, 2, 9])),
         }
     written["rules"] |= draw(MINIMUMS)
+    written["hands_before"] = draw(st.sampled_from([0, 0, 3, 12]))
     setup = read(written | {"tricks_by": draw(st.sampled_from(["side", "player"]))}).setup
     deal = replace(Game(setup).open_deal, dealer=draw(st.sampled_from(setup.seating)))
     bidders = sum(slot.asks == "bid" for slot in slots(setup, deal))
     for _ in range(draw(st.sampled_from([0, 1, bidders - 1, bidders, bidders, bidders + 1]))):
         slot = open_slots(setup, deal)[0]
-        after = enter(setup, deal, slot, str(draw(st.integers(int(slot.who.seat is None), 4))))
+        most = min(4, setup.tricks_in(deal))
+        after = enter(setup, deal, slot, str(draw(st.integers(int(slot.who.seat is None), most))))
         deal = deal if setup.is_finished(after) else after
     return setup, deal
 
@@ -191,7 +193,8 @@ def check_set_them(setup, deal, who, claim, endings):
 
 def with_other_bids(setup, deal, number=2):
     for slot in open_slots(setup, deal):
-        deal = with_bid(deal, slot.who, Bid(number)) if slot.asks == "bid" else deal
+        bid = Bid(min(number, setup.tricks_in(deal)))
+        deal = with_bid(deal, slot.who, bid) if slot.asks == "bid" else deal
     return deal
 
 

@@ -36,7 +36,7 @@ def text(**fields):
         ({}, "3 tricks toward its contract, and any nil. It keeps its bags."),
         ({"bag_limit": 1}, "Each bag also costs 100."),
         # Each of two players draws two cards to keep one.
-        ({"table": "2x1", "tricks_per_hand": 10}, "a deck of 40 cards"),
+        ({"table": "2x1", "tricks_per_hand": 10}, "Take out the 12 lowest cards"),
     ],
 )
 def test_the_card_is_made_from_the_matchs_own_values(fields, sentence):

@@ -39,7 +39,7 @@ def test_the_series_score_follows_the_sides(group):
     play_next(table).keys(*HAND)
     play_next(table, ["Ann", "Cy", "Bo", "Di"]).keys(*HAND)
     play_next(table, ["Bo", "Cy", "Di", "Ann"]).keys(*HAND)
-    assert series_line(table.card, 1) == "Series: Bo & Di 1, Cy & Ann 2"
+    assert series_line(table.card, 1) == "Series: Bo & Di 1, Ann & Cy 2"
 
 
 def test_rotating_gives_each_partnership_a_turn(group):

@@ -24,6 +24,10 @@ CUSTOM = {
     "rule-bids_by": "player",
     "rule-ten_bid_penalty": "100",
     "rule-renege": "three_tricks",
+    "rule-bags_carry": "on",
+    "rule-deck": "standard",
+    "rule-hand_sizes": "full",
+    "rule-misdeal": "same_dealer",
 }
 
 
@@ -71,7 +75,7 @@ def test_games_in_progress_come_first(group, owner):
     Table(group, names=["Open", "B", "C", "D"])
     Table(group, names=["Done", "B", "C", "D"], target=60).keys(3, 3, 3, 3, 7)
     text = text_of(owner.get("/"))
-    places = [text.index(words) for words in ("In progress", "Open & C", "Recent", "Done & C")]
+    places = [text.index(words) for words in ("In progress", "C & Open", "Recent", "C & Done")]
     assert places == sorted(places)
 
 

@@ -64,7 +64,7 @@ def after_key(game, slot, value):
     deal = enter(setup, game.open_deal, slot, value)
     unknown = [due for due in open_slots(setup, deal) if due.asks == "took"]
     assert len(unknown) != 1
-    assert bool(unknown) == (sum(deal.tricks.values()) < setup.full_hand)
+    assert bool(unknown) == (sum(deal.tricks.values()) < setup.tricks_in(deal))
     return game.with_deal(deal)
 
 
