@@ -65,11 +65,11 @@ def test_taps_for_a_deal_that_was_redealt_are_held_for_the_scorer(two):
         one.sees("Dealt again")
     other.sees("Hand 1 was dealt again. Not entered: Ann bid 3, Bo bid 2.")
     other.page.reload()
-    other.sees("0 of 13 bid")
+    other.sees("0 of 13 tricks bid")
     other.press("Discard")
     assert other.waiting() == 0
     other.press("Keep them", "Enter as hand 1")
-    one.sees("5 of 13 bid")
+    one.sees("5 of 13 tricks bid")
 
 
 def test_settling_a_clash_releases_the_taps_behind_it(two):
@@ -82,7 +82,7 @@ def test_settling_a_clash_releases_the_taps_behind_it(two):
     one.asks("Ann & Cy took…")
     other.press("Use nil")
     one.has_totals(41 - 100 + 1, 61)
-    one.sees("2 of 13 bid")
+    one.sees("2 of 13 tricks bid")
 
 
 def test_a_tap_undone_and_redone_offline_still_shows_its_clash(two):
@@ -94,7 +94,7 @@ def test_a_tap_undone_and_redone_offline_still_shows_its_clash(two):
         one.keys(4)
         one.settle()
     other.press("Use 5")
-    one.sees("5 of 13 bid")
+    one.sees("5 of 13 tricks bid")
 
 
 def test_a_win_is_undone_offline_and_leaving_the_table_has_to_wait(phone):

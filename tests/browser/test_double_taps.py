@@ -101,7 +101,7 @@ def test_rematch_does_not_bid_in_the_new_game(phone):
     double_tap(phone, phone.button("Rematch"), 300)
     phone.has_totals(0, 0)
     phone.settle()
-    phone.sees("0 of 13 bid")
+    phone.sees("0 of 13 tricks bid")
 
 
 @pytest.mark.parametrize("gap", GAPS)
@@ -139,7 +139,7 @@ def test_two_thumbs_overlapping_leave_nothing_waiting(phone):
         ("touchStart", [other, one]),
         ("touchEnd", []),
     )
-    assert phone.page.locator("#status").inner_text() != "0 of 13 bid"
+    assert phone.page.locator("#status").inner_text() != "0 of 13 tricks bid"
     phone.settle()
 
 
@@ -157,7 +157,7 @@ def test_keep_is_asked_again_when_the_other_phone_has_changed_it(phone, new_phon
     other.sees("already has “Ann bid 6”")
     other.press("Keep 6")
     other.settle()
-    other.sees("6 of 13 bid")
+    other.sees("6 of 13 tricks bid")
 
 
 def test_everyone_comes_back_from_a_mistaken_rematch(phone, new_phone):

@@ -58,7 +58,7 @@ def test_the_first_bid_is_two_taps_from_first_open(phone):
     phone.page.goto("/")
     phone.press("Start game")
     phone.keys(4)
-    phone.sees("4 of 13 bid", "#status")
+    phone.sees("4 of 13 tricks bid", "#status")
     assert phone.taps == 2
 
 
@@ -195,5 +195,5 @@ def test_a_tap_counts_while_another_thumb_rests_on_the_screen(phone):
         ("touchEnd", [tapping]),
         ("touchEnd", []),
     )
-    phone.sees("4 of 13 bid")
+    phone.sees("4 of 13 tricks bid")
     phone.asks("Bo bids")

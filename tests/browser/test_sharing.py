@@ -41,7 +41,7 @@ def test_two_phones_enter_different_seats_and_either_takes_over(two):
     one, other = two
     other.tap(other.seat("Di"))
     one.keys(3)
-    other.sees("3 of 13 bid")
+    other.sees("3 of 13 tricks bid")
     other.asks("Di bids")
     other.keys(2)
     other.asks("Bo bids")
@@ -59,9 +59,9 @@ def test_the_same_number_is_harmless_and_a_clash_shows_both(two):
         one.settle()
         other.keys(3, 4, 3)
     other.sees("Hand 1 already has “Bo bid 2”. You said 4.")
-    one.sees("8 of 13 bid")
+    one.sees("8 of 13 tricks bid")
     other.press("Use 4")
-    one.sees("10 of 13 bid")
+    one.sees("10 of 13 tricks bid")
     other.settle()
 
 
@@ -74,7 +74,7 @@ def test_undo_never_takes_back_what_its_label_did_not_say(two):
         one.settle()
         other.undo()
     other.sees("“Ann bid 3” was not undone")
-    other.sees("5 of 13 bid")
+    other.sees("5 of 13 tricks bid")
 
 
 def test_two_rematch_taps_make_one_match(two):
@@ -111,7 +111,7 @@ def test_an_update_disturbs_nothing(two):
     other.page.mouse.up()
     other.settle()
     other.asks("Ann bids")
-    other.sees("4 of 13 bid")
+    other.sees("4 of 13 tricks bid")
     assert other.key(4).bounding_box() == key
 
 
@@ -219,7 +219,7 @@ def test_a_tap_already_on_its_way_when_the_prompt_moves_goes_to_the_old_prompt(t
     one.keys(7)
     other.has_totals(61, 60)
     other.sees(said) if said else other.settle()
-    other.sees("0 of 13 bid")
+    other.sees("0 of 13 tricks bid")
 
 
 def test_a_watcher_follows_the_rematch_once_their_sheet_is_closed(phone, new_phone):
