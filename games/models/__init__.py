@@ -3,6 +3,7 @@ from games.models.groups import Group, Link, Player, Role, RuleSet, Team
 from games.models.imports import Import, ImportStep
 from games.models.limits import Attempts
 from games.models.matches import Match, Seat, Side
+from games.models.pairings import Pairing
 from games.models.receipts import Receipt
 from games.models.rounds import Bid, Round, TricksTaken
 
@@ -15,6 +16,7 @@ __all__ = [
     "ImportStep",
     "Link",
     "Match",
+    "Pairing",
     "Player",
     "Receipt",
     "Role",

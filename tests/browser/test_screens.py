@@ -43,6 +43,9 @@ def test_the_table_and_its_sheets(phone):
     phone.sees("Rematch")
     check(phone)
     phone.menu("Big screen")
+    phone.sees("Code on the TV")
+    check(phone)
+    phone.press("Use this device as the screen")
     phone.page.wait_for_url("**/screen/")
     check(phone)
 

@@ -18,9 +18,10 @@ from django.test import Client
 from django.urls import resolve, reverse
 
 from games.core.rules import Rules
-from games.models import Attempts, Change, Receipt, Role
+from games.models import Attempts, Change, Pairing, Receipt, Role
 from games.services.groups import groups, merges, rulesets
 from games.services.play import hands, matches, seating
+from games.services.screen import pairing
 from games.services.transfer import imports
 from tests.support.addresses import WRITING
 from tests.support.files import imported, previewed
@@ -30,6 +31,7 @@ from tests.support.seats import HAND
 from tests.support.table import Table, holder, taken_back, text_of
 
 SHEET = "Date,Home,Away,Home,Away\n2024-03-04,Gus & Hal,Ivy & Jo,500,300\n"
+TV = {"code": "CFH347"}
 
 
 class Scene:
@@ -56,6 +58,7 @@ class Scene:
         self.table.do(seating.name_seats, {3: "Zed"}, as_labels=True)
         self.table.do(hands.renege, "1.0", 0)
         self.table.keys(3).undo()
+        Pairing.objects.filter(pk=pairing.begin().pk).update(code=TV["code"])
 
     def player(self, name):
         return self.group.players.get(name=name)
@@ -152,6 +155,8 @@ ACTIONS = {
     "rematch": Action(at("won"), "Rematch"),
     "next_game": Action(at("won", "next_game"), "Rotate", other=SEATS),
     "answer_prompt": Action(at("won"), "Show link"),
+    "match_tv": Action(at("table", "match_tv"), "Show on the TV", TV),
+    "group_tv": Action(in_group("group_tv"), "Show on the TV", TV),
     "report": Action(at("won", "report"), "Save", {"note": "Porch"}, {"note": "Yard"}),
     "correct_result": Action(paper("correct_result"), "Save", {"score0": 1}, {"score0": 2}),
     "delete_match": Action(at("won", "report"), "Delete"),

@@ -1,4 +1,4 @@
-"""Limits on what a stranger can do. Nothing that needs a link is ever limited."""
+"""Limits on what a stranger can do. Scoring and watching are never limited."""
 
 import hashlib
 from datetime import timedelta
@@ -25,6 +25,9 @@ NEW_GROUPS = Limit(
 BAD_LINKS = Limit(
     100, timedelta(minutes=10), "Too many links that do not work were tried from this network."
 )
+# A waiting TV takes six an hour.
+NEW_CODES = Limit(200, timedelta(hours=1), "Too many TV codes were asked for from this network.")
+CODES_TRIED = Limit(30, timedelta(minutes=10), "Too many TV codes were tried from this network.")
 
 
 class Throttled(Exception):

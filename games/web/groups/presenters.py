@@ -1,18 +1,16 @@
 """The first page, and the lists of links."""
 
 from typing import Any
-from urllib.parse import urlsplit
 
-from django.conf import settings
 from django.db.models import Q
 from django.http import HttpRequest
 from django.urls import reverse
 
-from games import network
 from games.access import Phone
 from games.core.table import TABLES
 from games.models import Group, Link, Match, Role
 from games.services.groups import players
+from games.web.shared.addresses import for_others
 from games.web.shared.match_lines import listed
 
 PURPOSES: dict[int, str] = {Role.WATCHER: "watch", Role.SCORER: "score", Role.OWNER: "own"}
@@ -55,11 +53,4 @@ def links_of(group: Group) -> dict[str, Any]:
 
 
 def address(request: HttpRequest, link: Link) -> dict[str, object]:
-    """A link as other phones can reach it, which is not at localhost."""
-    here = settings.PUBLIC_URL or request.build_absolute_uri("/").removesuffix("/")
-    is_local = network.is_loopback(urlsplit(here).hostname or "")
-    origin = settings.LAN_URL if is_local and settings.LAN_URL else here
-    return {
-        "url": origin + reverse("join", args=[link.token]),
-        "unreachable": is_local and not settings.LAN_URL,
-    }
+    return for_others(request, reverse("join", args=[link.token]))

@@ -8,7 +8,6 @@ from games.web.table.views.dialogs import form_dialog
 
 of_match = [
     path("", screen.table, name="table"),
-    path("screen/", screen.screen, name="screen"),
     path("tap/", screen.tap, name="tap"),
     path("undo/", screen.undo, name="undo"),
     path("redo/", screen.undo, {"redo": True}, name="redo"),

@@ -1,4 +1,4 @@
-"""The table screen, its big-screen twin, and the keypad's writes."""
+"""The table screen and the keypad's writes."""
 
 from collections.abc import Callable
 from threading import Lock
@@ -25,12 +25,6 @@ from games.web.table.presenters.screen import table_screen
 @ensure_csrf_cookie
 def table(request: HttpRequest, visit: Visit) -> HttpResponse:
     return _show(request, visit)
-
-
-@at_match(get="watch")
-def screen(request: HttpRequest, visit: Visit) -> HttpResponse:
-    template = "table/partials/screen.html" if is_htmx(request) else "table/screen.html"
-    return render(request, template, table_screen(visit._replace(can={"watch"}), address="screen"))
 
 
 # The keypad's writes need no receipt: a Change keeps each one's id, and the answer is the table.

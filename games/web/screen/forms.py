@@ -1,0 +1,31 @@
+"""Entering a TV's code. The TV gets the link to watch that Share would give this phone."""
+
+from django import forms
+from django.urls import reverse
+
+from games.models import Group, Match, Role
+from games.services.groups import groups
+from games.services.screen import pairing
+from games.web.shared.fields import Form
+
+_AS_A_CODE = {
+    "autocapitalize": "characters",
+    "autocomplete": "off",
+    "autocorrect": "off",
+    "spellcheck": "false",
+}
+
+
+class CodeForm(Form):
+    code = forms.CharField(
+        label="Code on the TV", max_length=20, widget=forms.TextInput(_AS_A_CODE)
+    )
+
+    def give_group(self, group: Group, first: Match | None = None) -> None:
+        query = {"showing": first.key} if first else None
+        address = reverse("group_screen", args=[group.pk], query=query)
+        pairing.let_in(self.cleaned_data["code"], groups.link_for(group, Role.WATCHER), address)
+
+    def give_series(self, match: Match, earliest_game: int) -> None:
+        link = groups.series_link(match, Role.WATCHER, earliest_game)
+        pairing.let_in(self.cleaned_data["code"], link, reverse("screen", args=[match.key]))

@@ -1,0 +1,70 @@
+"""What the big screen shows, and the address at which it asks for news."""
+
+from typing import Any, NamedTuple
+
+from django.urls import reverse
+from django.utils.formats import date_format
+
+from games.access import Visit
+from games.core.text.short_names import Pieces
+from games.models import Group
+from games.services.store.scoring import current_scorecard
+from games.web.table.presenters import board
+from games.web.table.presenters.screen import table_screen
+
+_POLL_SECONDS = 1
+# With no game there is no stamp, so every answer is a whole one.
+_IDLE_POLL_SECONDS = 5
+
+
+class NamedTile(NamedTuple):
+    tile: board.Tile
+    partners: list[Pieces]
+
+
+def _partners(name: Pieces) -> list[Pieces]:
+    """Each by itself, so that it can have a line of its own."""
+    joins = [place for place in range(1, len(name), 2) if name[place] == " & "]
+    starts, ends = [0, *(place + 1 for place in joins)], [*joins, len(name)]
+    return [name[start:end] for start, end in zip(starts, ends, strict=True)]
+
+
+def _named(tiles: list[board.Tile]) -> list[NamedTile]:
+    return [NamedTile(tile, _partners(tile.name)) for tile in tiles]
+
+
+def _game(visit: Visit) -> dict[str, Any]:
+    shown = table_screen(visit._replace(can={"watch"}), address="screen")
+    return shown | {
+        "named_tiles": _named(shown["tiles"]),
+        "poll_seconds": _POLL_SECONDS,
+        "back": visit.match.get_absolute_url(),
+    }
+
+
+def of_series(visit: Visit) -> dict[str, Any]:
+    shown, match = _game(visit), visit.match
+    here = reverse("screen", args=[match.key])
+    return shown | {"here": shown["plan"]["next"] or here, "poll": f"{here}?v={match.stamp}"}
+
+
+def of_group(visit: Visit) -> dict[str, Any]:
+    shown, match = _game(visit), visit.match
+    # The group's screen chooses the next game itself.
+    shown["plan"]["next"] = None
+    here = reverse("group_screen", args=[match.group_id], query={"showing": match.key})
+    return shown | {"here": here, "poll": f"{here}&v={match.stamp}"}
+
+
+def between_games(group: Group) -> dict[str, Any]:
+    last = group.matches.counted().select_related("group").in_order().last()
+    when = f"Last game, {date_format(last.night, 'j M')}" if last else ""
+    here = reverse("group_screen", args=[group.pk])
+    return {
+        "heading": (group.name or "Spades", when),
+        "named_tiles": _named(board.tiles(current_scorecard(last))) if last else [],
+        "here": here,
+        "poll": here,
+        "poll_seconds": _IDLE_POLL_SECONDS,
+        "back": reverse("group_home", args=[group.pk]),
+    }

@@ -1,0 +1,100 @@
+"""The page on which a TV waits with its code, and the forms in which a phone enters it."""
+
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from games import access
+from games.access import Membership, Visit
+from games.models.groups import new_token
+from games.services.screen import pairing
+from games.services.server import limits
+from games.web.screen.forms import CodeForm
+from games.web.shared.addresses import for_others
+from games.web.shared.answers import dialog, done, group_page, posted, saved
+from games.web.shared.guards import at_match, in_group
+from games.web.shared.once import View
+
+_COOKIE = "tv"
+
+
+def _secret(request: HttpRequest) -> str:
+    found = access.TOKEN.fullmatch(request.COOKIES.get(_COOKIE, ""))
+    return found[0] if found else ""
+
+
+def _keep(response: HttpResponse, secret: str) -> None:
+    secure = settings.CSRF_COOKIE_SECURE
+    response.set_cookie(_COOKIE, secret, httponly=True, samesite="Lax", secure=secure)
+
+
+@require_safe
+def tv(request: HttpRequest) -> HttpResponse:
+    """Apart from the page that refreshes, so a TV with no cookies makes one code and not many."""
+    response = redirect("tv_code")
+    if pairing.held_by(_secret(request)) is None:
+        limits.count(limits.NEW_CODES, request.META["REMOTE_ADDR"])
+        _keep(response, pairing.begin().secret)
+    return response
+
+
+@require_safe
+def tv_code(request: HttpRequest) -> HttpResponse:
+    if not (secret := _secret(request)):
+        return render(request, "screen/no_code.html")
+    if (waiting := pairing.held_by(secret)) is None:
+        return redirect("tv")
+    if not waiting.token:
+        return render(request, "screen/code.html", {"code": waiting.code})
+    # Nothing stored changes here, so a TV that never hears this answer can ask again.
+    access.phone_of(request).hold(waiting.token)
+    response = redirect(waiting.address)
+    # A secret that is known nowhere, so that coming back leads to a new code.
+    _keep(response, new_token())
+    return response
+
+
+def _counts_tries(view: View) -> View:
+    """Outside the guard, which takes back all that a refused form wrote. Right codes count too,
+    since a limit that let them through would stop no guessing."""
+
+    @wraps(view)
+    def counted(request: HttpRequest, **address: Any) -> HttpResponseBase:
+        if request.method == "POST":
+            limits.count(limits.CODES_TRIED, request.META["REMOTE_ADDR"])
+        return view(request, **address)
+
+    return counted
+
+
+@_counts_tries
+@at_match(get="watch", post="watch")
+def match_tv(request: HttpRequest, visit: Visit) -> HttpResponse:
+    form = CodeForm(posted(request))
+
+    def give() -> None:
+        if visit.member:
+            form.give_group(visit.member.group, first=visit.match)
+        else:
+            form.give_series(visit.match, visit.earliest_game)
+
+    if saved(request, form, give):
+        return done(request, visit)
+    tv_address = for_others(request, reverse("tv"))
+    return dialog(request, visit, "screen/match_tv.html", form=form, tv=tv_address)
+
+
+@_counts_tries
+@in_group(get="browse", post="browse")
+def group_tv(request: HttpRequest, member: Membership) -> HttpResponse:
+    form = CodeForm(posted(request))
+    if saved(request, form, lambda: form.give_group(member.group), "The TV is on its way."):
+        return redirect("group", member.group.pk)
+    tv_address = for_others(request, reverse("tv"))
+    return group_page(request, member, "group", "screen/group_tv.html", form=form, tv=tv_address)

@@ -1,0 +1,33 @@
+"""The big screen, for one series or for whatever a group is playing."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from games import access
+from games.access import Membership, Visit
+from games.services.screen.following import game_to_show
+from games.web.screen import presenters
+from games.web.shared.answers import is_htmx
+from games.web.shared.guards import at_match, in_group
+
+
+@at_match(get="watch")
+def screen(request: HttpRequest, visit: Visit) -> HttpResponse:
+    return _show(request, presenters.of_series(visit))
+
+
+@in_group(get="browse")
+def group_screen(request: HttpRequest, member: Membership) -> HttpResponse:
+    match = game_to_show(member.group, request.GET.get("showing", ""))
+    if match is None:
+        return _show(request, presenters.between_games(member.group))
+    if match.stamp == request.GET.get("v") and match.key == request.GET.get("showing"):
+        return HttpResponse(status=204)
+    return _show(request, presenters.of_group(access.visit(request, match.key, "watch")))
+
+
+def _show(request: HttpRequest, shown: dict[str, Any]) -> HttpResponse:
+    template = "screen/partials/scores.html" if is_htmx(request) else "screen/screen.html"
+    return render(request, template, shown)

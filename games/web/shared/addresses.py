@@ -1,0 +1,15 @@
+"""This server's address as other devices can reach it, which is not at localhost."""
+
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.http import HttpRequest
+
+from games import network
+
+
+def for_others(request: HttpRequest, path: str) -> dict[str, object]:
+    here = settings.PUBLIC_URL or request.build_absolute_uri("/").removesuffix("/")
+    is_local = network.is_loopback(urlsplit(here).hostname or "")
+    origin = settings.LAN_URL if is_local and settings.LAN_URL else here
+    return {"url": origin + path, "unreachable": is_local and not settings.LAN_URL}
