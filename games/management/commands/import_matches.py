@@ -18,7 +18,7 @@ from games.services.groups import groups, rulesets
 from games.services.transfer import files, imports
 from games.services.transfer.options import CHOICES, ImportOptions, Remark
 from games.services.transfer.reading import Reading, read
-from games.services.transfer.sheets.columns import ROLES
+from games.services.transfer.spreadsheets.columns import ROLES
 
 _MOST_SHOWN = 50
 _SECONDS_BETWEEN_REPORTS = 2

@@ -14,8 +14,8 @@ from games.core.table import TABLES
 from games.models import Group, Match
 from games.services.store.scoring import Scorecard, every_scorecard
 from games.services.store.summaries import rosters
-from games.services.transfer.sheets import match_rows
-from games.services.transfer.sheets.spreadsheet import ID_PREFIX
+from games.services.transfer.spreadsheets import match_rows
+from games.services.transfer.spreadsheets.spreadsheet import ID_PREFIX
 
 Cell = str | int | date | None
 

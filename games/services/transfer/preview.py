@@ -9,7 +9,7 @@ from games.core.replay import replay
 from games.core.text.wording import figure
 from games.services.transfer.options import ImportOptions
 from games.services.transfer.reading import Reading
-from games.services.transfer.sheets.spreadsheet import Known
+from games.services.transfer.spreadsheets.spreadsheet import Known
 
 _MOST_REMARKS = 200
 _MOST_NAMES = 200

@@ -12,11 +12,11 @@ from games.core.errors import Impossible
 from games.core.names import name_key
 from games.services.transfer import files
 from games.services.transfer.options import Ambiguous, Found, ImportOptions, Remark
-from games.services.transfer.sheets.columns import Column, Layout, read_grid
-from games.services.transfer.sheets.guess import guess_roles
-from games.services.transfer.sheets.hand_rows import read_hands
-from games.services.transfer.sheets.match_rows import read_matches
-from games.services.transfer.sheets.spreadsheet import Known, Spreadsheet
+from games.services.transfer.spreadsheets.columns import Column, Layout, read_grid
+from games.services.transfer.spreadsheets.guess import guess_roles
+from games.services.transfer.spreadsheets.hand_rows import read_hands
+from games.services.transfer.spreadsheets.match_rows import read_matches
+from games.services.transfer.spreadsheets.spreadsheet import Known, Spreadsheet
 
 _GLANCE = 200
 _JSON = re.compile(r'\A\s*\[?\s*\{|^\{"', re.MULTILINE)

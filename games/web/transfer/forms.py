@@ -11,7 +11,7 @@ from games.models import Import
 from games.services.groups.rulesets import Choice
 from games.services.transfer import files
 from games.services.transfer.options import CHOICES, ImportOptions
-from games.services.transfer.sheets.columns import ROLES
+from games.services.transfer.spreadsheets.columns import ROLES
 from games.web.shared.fields import Form, NumberField
 
 _QUESTIONS = {"dates": "Date order", "sides": "Lone names are", "partners": "Who partners whom"}

@@ -5,7 +5,7 @@ from io import BytesIO
 import pytest
 
 from games.services.transfer import exports, files
-from games.services.transfer.sheets.spreadsheet import Known
+from games.services.transfer.spreadsheets.spreadsheet import Known
 from tests.support.files import outcomes, reading_of, workbook
 
 CLEAN = (

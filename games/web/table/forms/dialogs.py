@@ -64,7 +64,7 @@ def _latest_played(card: Scorecard) -> Deal:
 
 
 class RenegeForm(DialogForm):
-    template = "table/incidents/renege.html"
+    template = "table/forms/renege.html"
 
     def build(self, card: Scorecard) -> Fields:
         return {
@@ -77,7 +77,7 @@ class RenegeForm(DialogForm):
 
 
 class PenaltyForm(DialogForm):
-    template = "table/incidents/penalty.html"
+    template = "table/forms/penalty.html"
 
     def build(self, card: Scorecard) -> Fields:
         label, most = card.wording.words.fill("{Trick}s docked"), card.setup.full_hand
@@ -95,7 +95,7 @@ class PenaltyForm(DialogForm):
 
 
 class AdjustmentForm(DialogForm):
-    template = "table/incidents/adjust.html"
+    template = "table/forms/adjust.html"
 
     def build(self, card: Scorecard) -> Fields:
         return {
@@ -131,7 +131,7 @@ class AdjustmentForm(DialogForm):
 class MisdealForm(DialogForm):
     """Names the deal that was in play when the form was shown."""
 
-    template = "table/incidents/misdeal.html"
+    template = "table/forms/misdeal.html"
 
     def build(self, card: Scorecard) -> Fields:
         name = card.game.open_deal.name
@@ -142,7 +142,7 @@ class MisdealForm(DialogForm):
 
 
 class DealerForm(MisdealForm):
-    template = "table/incidents/dealer.html"
+    template = "table/forms/dealer.html"
 
     def build(self, card: Scorecard) -> Fields:
         dealer = one_of(
@@ -166,7 +166,7 @@ class _NamingForm(DialogForm):
 
 
 class NamesForm(EditForm, _NamingForm):
-    template = "table/incidents/names.html"
+    template = "table/forms/names.html"
 
     def build(self, card: Scorecard) -> Fields:
         fields: Fields = {}
@@ -189,7 +189,7 @@ class NamesForm(EditForm, _NamingForm):
 
 
 class SubstituteForm(_NamingForm):
-    template = "table/incidents/substitute.html"
+    template = "table/forms/substitute.html"
 
     def build(self, card: Scorecard) -> Fields:
         return {
@@ -202,7 +202,7 @@ class SubstituteForm(_NamingForm):
 
 
 class ChairsForm(DialogForm):
-    template = "table/incidents/chairs.html"
+    template = "table/forms/chairs.html"
 
     def build(self, card: Scorecard) -> Fields:
         return {
@@ -223,7 +223,7 @@ class ChairsForm(DialogForm):
 
 
 class PaperForm(DialogForm):
-    template = "table/incidents/paper.html"
+    template = "table/forms/paper.html"
 
     def build(self, card: Scorecard) -> Fields:
         setup, words = card.setup, card.wording.words
@@ -261,7 +261,7 @@ class PaperForm(DialogForm):
 
 
 class ConfirmNamesForm(DialogForm):
-    template = "table/incidents/confirm_names.html"
+    template = "table/forms/confirm_names.html"
     needs = "manage"
 
     @property

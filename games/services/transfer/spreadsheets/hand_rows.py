@@ -12,8 +12,8 @@ from games.core.text.wording import count_of, figure
 from games.services.transfer import files
 from games.services.transfer.files import Row
 from games.services.transfer.options import Remark
-from games.services.transfer.sheets import cells
-from games.services.transfer.sheets.spreadsheet import Fields, Spreadsheet
+from games.services.transfer.spreadsheets import cells
+from games.services.transfer.spreadsheets.spreadsheet import Fields, Spreadsheet
 
 
 def read_hands(sheet: Spreadsheet) -> Iterator[tuple[int, Document]]:

@@ -5,8 +5,13 @@ from collections.abc import Callable, Hashable, Sequence
 from games.core.names import name_key, split_players
 from games.core.table import MOST_SIDES
 from games.services.transfer.options import Ambiguous
-from games.services.transfer.sheets import cells
-from games.services.transfer.sheets.columns import GENERIC_WORDS, PLAYER_WORDS, WINNER_WORDS, Column
+from games.services.transfer.spreadsheets import cells
+from games.services.transfer.spreadsheets.columns import (
+    GENERIC_WORDS,
+    PLAYER_WORDS,
+    WINNER_WORDS,
+    Column,
+)
 
 Sides = list[list[Column]]
 

@@ -12,7 +12,7 @@ from games.core.errors import Impossible
 from games.core.table import MOST_SIDES
 from games.services.transfer.files import Row
 from games.services.transfer.options import Ambiguous
-from games.services.transfer.sheets import cells
+from games.services.transfer.spreadsheets import cells
 
 _SAMPLED = 60
 _HEADER_WITHIN = 30

@@ -8,8 +8,8 @@ from games.core.names import name_key, split_players
 from games.core.table import TABLES
 from games.services.transfer.files import Row
 from games.services.transfer.options import Found, ImportOptions, Remark
-from games.services.transfer.sheets.cells import Dates, as_number, quoted
-from games.services.transfer.sheets.columns import PLAYER_WORDS, Layout
+from games.services.transfer.spreadsheets.cells import Dates, as_number, quoted
+from games.services.transfer.spreadsheets.columns import PLAYER_WORDS, Layout
 
 Fields = dict[str, Any]
 # Keeps a spreadsheet from reading an id such as 12e45 as a number.

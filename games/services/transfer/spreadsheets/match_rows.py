@@ -9,9 +9,9 @@ from games.core.names import name_key, split_players
 from games.services.transfer import files
 from games.services.transfer.files import Row
 from games.services.transfer.options import Remark
-from games.services.transfer.sheets import cells
-from games.services.transfer.sheets.columns import WINNER_WORDS
-from games.services.transfer.sheets.spreadsheet import Fields, Spreadsheet
+from games.services.transfer.spreadsheets import cells
+from games.services.transfer.spreadsheets.columns import WINNER_WORDS
+from games.services.transfer.spreadsheets.spreadsheet import Fields, Spreadsheet
 
 # The words of our own export's Result column.
 FINISHED, FORFEIT, ABANDONED, IN_PLAY = "Finished", "Forfeit", "Abandoned", "In play"
