@@ -54,7 +54,8 @@ class Place(NamedTuple):
         """The one rule for what a link reaches: its group, or its match and the later rematches."""
         if self.series is None:
             return self.group == place.group
-        return self[:2] == place[:2] and (self.game_number or 1) <= (place.game_number or 1)
+        is_same_series = (self.group, self.series) == (place.group, place.series)
+        return is_same_series and (self.game_number or 1) <= (place.game_number or 1)
 
 
 def _abilities(links: Iterable[Link]) -> set[Ability]:

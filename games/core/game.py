@@ -11,7 +11,7 @@ from games.core.table import TABLES, Table, left_of
 
 EndingKind = Literal["ended", "abandoned", "forfeit", "scores"]
 TricksBy = Literal["side", "player"]
-# The set-up's fields that are stored, snapshotted and exported as they are, under these names.
+# The set-up's fields that a match document holds as they are, under these names.
 PLAIN_FIELDS = ("first_dealer", "tricks_by", "hands_before", "rules_name", "played_on_from")
 
 
@@ -110,7 +110,7 @@ class Setup:
         """Counts are filled in as soon as they can be worked out, so their sum tells."""
         return sum(deal.tricks.values()) == self.tricks_in(deal)
 
-    def play(self, deal: Deal, side: int) -> SideHand:
+    def side_hand(self, deal: Deal, side: int) -> SideHand:
         bids = sorted(item for item in deal.bids.items() if item[0].side == side)
         tricks = sorted(item for item in deal.tricks.items() if item[0].side == side)
         return SideHand(
@@ -122,7 +122,7 @@ class Setup:
         )
 
     def hand(self, deal: Deal) -> Hand:
-        return tuple(self.play(deal, side) for side in range(self.table.sides))
+        return tuple(self.side_hand(deal, side) for side in range(self.table.sides))
 
 
 @dataclass(frozen=True, slots=True)

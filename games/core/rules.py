@@ -22,21 +22,31 @@ class Rule(GroupedMetadata):
     """How a rule is checked and asked for: a number within `limits`, a choice with one of `choices`
     for each of its values, the table's own words if it `is_text`, or else a switch.
 
-    `blank` is what an empty box means. It is hidden while all the rules that it `needs` are off,
-    which must be in its own section. A `section` runs from this rule to the next that has one,
-    and if it `is_folded` it stays closed until one of its rules is used.
+    `blank` is what an empty box means, and one that `is_minus` is typed without its sign. It is
+    hidden while all the rules that it `needs` are off, which must be numbers among the first eight
+    of its section. A `section` runs from this rule to the next that has one, and if it `is_folded`
+    it stays closed until one of its rules is used.
     """
 
     label: str
     limits: tuple[int, int] | None = None
     choices: tuple[str, ...] = ()
     is_text: bool = False
+    is_minus: bool = False
     blank: str = "Off"
     needs: tuple[str, ...] = ()
     for_teams: bool = False
     help: str = ""
     section: str = ""
     is_folded: bool = False
+
+    @property
+    def is_in_tricks(self) -> bool:
+        return self.limits in (_TRICKS, _MINIMUM)
+
+    def as_typed(self, value: Any) -> Any:
+        """And back again, since only a sign changes."""
+        return -value if self.is_minus and value else value
 
     def __iter__(self) -> Iterator[object]:
         if self.limits:
@@ -52,7 +62,8 @@ class Rules(BaseModel):
 
     target: Annotated[int | None, Rule("Play to", _POINTS, section="Winning and losing")] = 500
     floor: Annotated[
-        int | None, Rule("Out at minus", (-MOST_POINTS, 0), help="200 means out at −200.")
+        int | None,
+        Rule("Out at minus", (-MOST_POINTS, 0), is_minus=True, help="200 means out at −200."),
     ] = None
     hand_limit: Annotated[int | None, Rule("Stop after this many hands", _HANDS)] = None
     sets_to_lose: Annotated[int | None, Rule("Out after this many sets", _HANDS)] = None

@@ -79,8 +79,9 @@ def _play(setup: Setup, names: list[str], chance: Random) -> Game:
     return game
 
 
-def _hand(setup: Setup, deal: Deal, sheet: ScoreSheet, names: list[str], chance: Random) -> Deal:
-    """Each seat is dealt a strength, bids by it, and takes most of its tricks by it."""
+def _cards(setup: Setup, names: list[str], chance: Random) -> tuple[set[int], list[int], list[int]]:
+    """Who goes nil, and each seat's bid and count. A seat is dealt a strength, bids by it, and
+    takes most of its tricks by it."""
     table, rules = setup.table, setup.rules
     strengths = [chance.gammavariate(5, _PLAYERS[name][0]) for name in names]
     worth = [setup.full_hand * strength / sum(strengths) for strength in strengths]
@@ -93,6 +94,12 @@ def _hand(setup: Setup, deal: Deal, sheet: ScoreSheet, names: list[str], chance:
         max(1, round(tricks - 0.35 + _PLAYERS[name][1] / 2))
         for name, tricks in zip(names, worth, strict=True)
     ]
+    return nils, bids, taken
+
+
+def _hand(setup: Setup, deal: Deal, sheet: ScoreSheet, names: list[str], chance: Random) -> Deal:
+    table, rules = setup.table, setup.rules
+    nils, bids, taken = _cards(setup, names, chance)
 
     def answer(slot: Slot) -> str:
         side, seat = slot.who

@@ -10,7 +10,7 @@ class Change(models.Model):
     class Kind(models.TextChoices):
         ENTRY = "entry", "A number on the keypad"
         CORRECTION = "correction", "A number or rule that replaced another"
-        EVENT = "event", "Something else that happened at the table"
+        INCIDENT = "event", "Something else that happened at the table"
         DETAIL = "detail", "A note, date or the like, which is not undone"
         # Kept so that a retry cannot land after someone has undone the first phone's entry.
         ECHO = "echo", "A number that another phone had already entered"

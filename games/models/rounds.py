@@ -30,7 +30,7 @@ class Round(models.Model):
         return f"Round {self.position}"
 
 
-class Entry(models.Model):
+class RoundNumber(models.Model):
     """One number in a round, from one seat or, with no seat, from a whole team."""
 
     round = models.ForeignKey(Round, models.CASCADE, db_index=False)
@@ -52,12 +52,12 @@ class Entry(models.Model):
         ]
 
 
-class Bid(Entry):
+class Bid(RoundNumber):
     kind = models.CharField(max_length=9, default="number")
 
-    class Meta(Entry.Meta):
+    class Meta(RoundNumber.Meta):
         constraints = [
-            *Entry.Meta.constraints,
+            *RoundNumber.Meta.constraints,
             models.CheckConstraint(
                 condition=Q(kind="number")
                 | Q(kind="blind", tricks__gt=0)
@@ -70,6 +70,6 @@ class Bid(Entry):
         return f"Bid {self.tricks} ({self.kind})"
 
 
-class TricksTaken(Entry):
+class TricksTaken(RoundNumber):
     def __str__(self) -> str:
         return f"Took {self.tricks}"

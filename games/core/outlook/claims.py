@@ -253,7 +253,7 @@ def _made_exactly(
         deal = with_bid(deal, partner, Bid(lowest))
     for number in range(lowest, tricks + 1):
         tried = with_bid(deal, who, Bid(number))
-        play = setup.play(tried, side)
+        play = setup.side_hand(tried, side)
         # A nil's result does not follow from the contract's, so nothing can be promised beside one.
         if any(bid.is_nil(rules) for bid in play.bids) or not 0 < play.contract <= tricks:
             continue

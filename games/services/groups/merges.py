@@ -22,6 +22,11 @@ def _check_never_met(duplicate: object, heir: object, shared: QuerySet[Match]) -
         )
 
 
+def merged_into(heir: Player | Team) -> list[Player | Team]:
+    """A mistyped name that had no games left is merged without asking, and is not worth listing."""
+    return list(type(heir).with_merged.filter(merged_into=heir.pk).exclude(moved__matches=[]))
+
+
 def merge_players(duplicate: Player, heir: Player) -> None:
     """Everything of `duplicate` becomes `heir`'s."""
     group = heir.group

@@ -1,13 +1,14 @@
 """How a game's values are stored, in a match's columns and in undo snapshots.
 
 These names are a released format: they stay, whatever the core comes to call things.
+So each is written out, and none is taken from a class.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from games.core.deals import Deal, Who
-from games.core.game import PLAIN_FIELDS, Ending, Setup
+from games.core.game import Ending, Setup
 from games.core.hands import Adjustment, Bid, Penalty
 from games.core.rules import Rules
 from games.core.scoring import RunningScore
@@ -18,10 +19,15 @@ START_COLUMNS = ("start_score", "start_bags", "start_sets", "start_sets_in_a_row
 
 def setup_columns(setup: Setup) -> Stored:
     ending = setup.ending
-    return {name: getattr(setup, name) for name in PLAIN_FIELDS} | {
+    return {
         "rules": setup.rules.model_dump(),
+        "rules_name": setup.rules_name,
         "table": setup.table_code,
         "seating": list(setup.seating),
+        "first_dealer": setup.first_dealer,
+        "tricks_by": setup.tricks_by,
+        "hands_before": setup.hands_before,
+        "played_on_from": setup.played_on_from,
         "ending": ending
         and {"kind": ending.kind, "winner": ending.winner, "totals": list(ending.totals)},
     }
@@ -30,17 +36,26 @@ def setup_columns(setup: Setup) -> Stored:
 def read_setup(stored: Mapping[str, Any], starts: Iterable[Sequence[int]] = ()) -> Setup:
     ending = stored["ending"]
     return Setup(
-        Rules.model_validate(stored["rules"]),
-        stored["table"],
-        tuple(stored["seating"]),
-        tuple(RunningScore(*start) for start in starts),
-        ending=ending and Ending(ending["kind"], ending["winner"], tuple(ending["totals"])),
-        **{name: stored[name] for name in PLAIN_FIELDS},
+        rules=Rules.model_validate(stored["rules"]),
+        rules_name=stored["rules_name"],
+        table_code=stored["table"],
+        seating=tuple(stored["seating"]),
+        first_dealer=stored["first_dealer"],
+        tricks_by=stored["tricks_by"],
+        hands_before=stored["hands_before"],
+        played_on_from=stored["played_on_from"],
+        starts=tuple(
+            RunningScore(score=score, bags=bags, sets=sets, sets_in_a_row=in_a_row)
+            for score, bags, sets, in_a_row in starts
+        ),
+        ending=ending
+        and Ending(kind=ending["kind"], winner=ending["winner"], totals=tuple(ending["totals"])),
     )
 
 
 def start_columns(start: RunningScore) -> Stored:
-    return dict(zip(START_COLUMNS, start, strict=True))
+    values = start.score, start.bags, start.sets, start.sets_in_a_row
+    return dict(zip(START_COLUMNS, values, strict=True))
 
 
 def round_columns(deal: Deal) -> Stored:
@@ -48,16 +63,28 @@ def round_columns(deal: Deal) -> Stored:
         "dealer": deal.dealer,
         "redeals": deal.redeals,
         "reneges": list(deal.reneges),
-        "penalties": [list(penalty) for penalty in deal.penalties],
-        "adjustments": [list(adjustment) for adjustment in deal.adjustments],
+        "penalties": [[call.side, call.tricks, call.note] for call in deal.penalties],
+        "adjustments": [[call.side, call.points, call.note] for call in deal.adjustments],
     }
 
 
 def read_deal(
     stored: Mapping[str, Any], bids: Mapping[Who, Bid], tricks: Mapping[Who, int]
 ) -> Deal:
-    adjustments = tuple(Adjustment(*adjustment) for adjustment in stored["adjustments"])
-    # Format 1's snapshots have no penalties.
-    penalties = tuple(Penalty(*penalty) for penalty in stored.get("penalties", ()))
-    place = stored["position"], stored["dealer"], stored["redeals"]
-    return Deal(*place, bids, tricks, tuple(stored["reneges"]), adjustments, penalties)
+    return Deal(
+        position=stored["position"],
+        dealer=stored["dealer"],
+        redeals=stored["redeals"],
+        bids=bids,
+        tricks=tricks,
+        reneges=tuple(stored["reneges"]),
+        # Format 1's snapshots have no penalties.
+        penalties=tuple(
+            Penalty(side=side, tricks=docked, note=note)
+            for side, docked, note in stored.get("penalties", ())
+        ),
+        adjustments=tuple(
+            Adjustment(side=side, points=points, note=note)
+            for side, points, note in stored["adjustments"]
+        ),
+    )

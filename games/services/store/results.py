@@ -55,7 +55,7 @@ class MatchSummary(NamedTuple):
 
     def side_of(self, by: By, pk: int) -> int | None:
         for side, summary in enumerate(self.sides):
-            if pk == summary.team if by == "team" else pk in summary.players:
+            if pk in summary.ids(by):
                 return side
         return None
 

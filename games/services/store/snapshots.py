@@ -5,7 +5,13 @@ from typing import Any, NamedTuple
 
 from games.core.deals import Deal, read_entries
 from games.core.game import Game, Setup
-from games.services.store.formats import read_deal, read_setup, round_columns, setup_columns
+from games.services.store.formats import (
+    read_deal,
+    read_setup,
+    round_columns,
+    setup_columns,
+    start_columns,
+)
 from games.services.store.scoring import Lineup, Scorecard, Sitting
 
 Snapshot = dict[str, Any]
@@ -22,11 +28,20 @@ def to_deal(saved: Snapshot) -> Deal:
 def of_setup(setup: Setup) -> Snapshot:
     saved = setup_columns(setup)
     table = saved.pop("table")
-    return saved | {"table_code": table, "starts": list(map(list, setup.starts))}
+    starts = [list(start_columns(start).values()) for start in setup.starts]
+    return saved | {"table_code": table, "starts": starts}
 
 
 def to_setup(saved: Snapshot) -> Setup:
     return read_setup(saved | {"table": saved["table_code"]}, saved["starts"])
+
+
+def to_lineup(saved: list[list[Any]]) -> Lineup:
+    """Format 1's sittings have no label."""
+    return tuple(
+        Sitting(seat=seat, from_hand=from_hand, player=player, label="".join(label))
+        for seat, from_hand, player, *label in saved
+    )
 
 
 class Touched(NamedTuple):
@@ -59,7 +74,9 @@ def take(game: Game, lineup: Lineup, touched: Touched) -> Snapshot:
     if touched.setup:
         snapshot["setup"] = of_setup(game.setup)
     if touched.people:
-        snapshot["lineup"] = [list(sitting) for sitting in lineup]
+        snapshot["lineup"] = [
+            [held.seat, held.from_hand, held.player, held.label] for held in lineup
+        ]
     return snapshot
 
 
@@ -73,5 +90,5 @@ def restore(card: Scorecard, snapshot: Snapshot) -> tuple[Game, Lineup]:
         earlier = game.deals[: snapshot["from"] - 1]
         game = Game(game.setup, (*earlier, *map(to_deal, snapshot["deals"])))
     if "lineup" in snapshot:
-        lineup = tuple(Sitting(*sitting) for sitting in snapshot["lineup"])
+        lineup = to_lineup(snapshot["lineup"])
     return game, lineup

@@ -19,7 +19,7 @@ from games.services.store.stamps import restamp
 
 Kind = Change.Kind
 UndoState = Change.UndoState
-_UNDOABLE = (Kind.ENTRY, Kind.CORRECTION, Kind.EVENT)
+_UNDOABLE = (Kind.ENTRY, Kind.CORRECTION, Kind.INCIDENT)
 _MOST_QUOTED = 3
 # Plain SQL, since building these two queries would be a tenth of a tap's time.
 _STAMP_AND_REPEAT = """
@@ -57,7 +57,7 @@ class Edit:
     all of them from some position on."""
 
     label: str
-    kind: Kind = Kind.EVENT
+    kind: Kind = Kind.INCIDENT
     game: Game | None = None
     lineup: Lineup | None = None
     details: Mapping[str, Any] = field(default_factory=dict)

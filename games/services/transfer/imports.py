@@ -11,6 +11,7 @@ from dataclasses import asdict
 from datetime import timedelta
 from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.core.document.schema import Document
@@ -43,6 +44,14 @@ def known_in(group: Group | None) -> Known:
         if team.name
     }
     return Known(frozenset(player.key for player in players.known(group)), named)
+
+
+def earlier(group: Group) -> QuerySet[Import]:
+    return group.imports.filter(reading__gt=0).defer("data", "preview").order_by("-pk")
+
+
+def undone(group: Group) -> QuerySet[Import]:
+    return earlier(group).filter(status=Status.UNDONE)
 
 
 def draft(group: Group, name: str, data: bytes = b"") -> Import:

@@ -28,6 +28,12 @@ def games_in_reach(phone: Phone, group: Group | None) -> dict[str, Any]:
     }
 
 
+def games_before(match: Match, link: Link) -> int:
+    """How many earlier games of its series a link to this match also opens."""
+    reach = (link.match or match).game_number, match.game_number - 1
+    return match.in_series().shown().filter(game_number__range=reach).count()
+
+
 def set_up_choices(phone: Phone, group: Group | None) -> dict[str, Any]:
     held = Match.objects.filter(group__in=phone.groups).order_by("pk")
     return {

@@ -18,7 +18,7 @@ from games.web.shared.fields import EditForm, LinesField, NumberField, SizeField
 _ZERO_IS_OFF = [
     name for name, rule in RULES.items() if RULE_TYPES[name] is int and rule.blank != "0"
 ]
-_IN_TRICKS = [name for name, rule in RULES.items() if rule.limits and rule.limits[1] == MOST_TRICKS]
+_IN_TRICKS = [name for name, rule in RULES.items() if rule.is_in_tricks]
 _MINIMUMS = ("player_minimum", "board", "table_minimum", "first_hand_minimum")
 _MOST_CARDS = 54
 _MOST_SUMMED_UP = 3
@@ -78,8 +78,8 @@ class RulesForm(EditForm):
         self, rules: Rules, words: Words, *args: Any, table: Table | None = None, **kwargs: Any
     ) -> None:
         """With no `table`, it allows what any could play."""
-        shown = rules.model_dump() | {name: getattr(rules, name) or None for name in _ZERO_IS_OFF}
-        shown["floor"] = None if rules.floor is None else -rules.floor
+        shown = {name: rule.as_typed(getattr(rules, name)) for name, rule in RULES.items()}
+        shown |= {name: shown[name] or None for name in _ZERO_IS_OFF}
         super().__init__(*args, initial=shown | kwargs.pop("initial", {}), **kwargs)
         self.words, self.table = words, table
         for name, rule in RULES.items():
@@ -88,9 +88,11 @@ class RulesForm(EditForm):
     def _field(self, name: str, rule: Rule, rules: Rules) -> forms.Field:
         label, help_text = self.words.fill(rule.label), self.words.fill(rule.help)
         if rule.limits:
-            kind = SizeField if name == "floor" else NumberField
-            limits = (0, -rule.limits[0]) if name == "floor" else rule.limits
-            return kind(label, *limits, required=False, placeholder=rule.blank, help_text=help_text)
+            kind = SizeField if rule.is_minus else NumberField
+            least, most = sorted(map(rule.as_typed, rule.limits))
+            return kind(
+                label, least, most, required=False, placeholder=rule.blank, help_text=help_text
+            )
         if rule.is_text:
             return LinesField(
                 label=label, required=False, max_length=NOTE_LENGTH, help_text=help_text
@@ -131,8 +133,8 @@ class RulesForm(EditForm):
 
     @property
     def rules(self) -> Rules:
-        values = {name: self.cleaned_data[name] for name in RULES}
-        return Rules(**values | {"floor": None if values["floor"] is None else -values["floor"]})
+        typed = self.cleaned_data
+        return Rules(**{name: rule.as_typed(typed[name]) for name, rule in RULES.items()})
 
 
 class NamedRulesForm(RulesForm):
@@ -155,7 +157,7 @@ def _said(rules: Rules, name: str, words: Words) -> str:
         return f"“{shorten(value, 40, placeholder='…')}”" if value else rule.blank.lower()
     if not rule.limits:
         return "yes" if value else "no"
-    return rule.blank.lower() if value is None else figure(abs(value) if name == "floor" else value)
+    return rule.blank.lower() if value is None else figure(rule.as_typed(value))
 
 
 def _differing(old: Rules, new: Rules) -> list[str]:

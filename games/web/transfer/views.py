@@ -68,7 +68,7 @@ def transfer(request: HttpRequest, member: Membership) -> HttpResponse:
     if form.is_valid():
         file = form.cleaned_data["file"]
         return _onward(request, imports.draft(member.group, file.name, file.read()))
-    earlier = member.group.imports.filter(reading__gt=0).defer("data", "preview").order_by("-pk")
+    earlier = imports.earlier(member.group)
     return group_page(
         request, member, "group", "transfer/transfer.html", form=form, imports=earlier
     )

@@ -213,7 +213,7 @@ def ways_to_bid(setup, deal, who, claim, number):
         tried = replace(
             deal, bids={**deal.bids, **dict(zip(bidders, map(Bid, numbers), strict=True))}
         )
-        play = setup.play(tried, who.side)
+        play = setup.side_hand(tried, who.side)
         called = play.contract if claim.kind == "team bid reaches" else numbers[0]
         if called == number and not any(bid.is_nil(setup.rules) for bid in play.bids):
             tried = with_other_bids(setup, tried, setup.tricks_in(deal))
@@ -225,7 +225,7 @@ def check_smallest(setup, deal, who, claim, holds):
     def will_do(number):
         if (tried := next(ways_to_bid(setup, deal, who, claim, number), None)) is None:
             return False
-        contract = setup.play(tried, who.side).contract
+        contract = setup.side_hand(tried, who.side).contract
         return all(
             holds(sheet)
             for _, sheet in every_ending(setup, tried)

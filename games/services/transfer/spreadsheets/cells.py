@@ -30,7 +30,7 @@ _EARLY, _LATE = datetime(1, 1, 1, tzinfo=UTC), datetime(9999, 12, 28, tzinfo=UTC
 
 
 def quoted(text: str) -> str:
-    return f"“{text[:30]}{'…' * (len(text) > 30)}”"
+    return f"“{text[:30]}…”" if len(text) > 30 else f"“{text}”"
 
 
 def as_number(text: str) -> int | None:

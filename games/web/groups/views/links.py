@@ -13,7 +13,7 @@ from games.models.groups import new_token
 from games.services.groups import groups
 from games.services.play import rematches
 from games.services.server import limits
-from games.web.groups.presenters import PURPOSES, address, links_of
+from games.web.groups.presenters import PURPOSES, address, games_before, links_of
 from games.web.shared.answers import dialog, done, group_page, leave_for
 from games.web.shared.errors import problem
 from games.web.shared.guards import at_match, in_group
@@ -25,23 +25,22 @@ _ROLES = {purpose: Role(role) for role, purpose in PURPOSES.items()}
 def share_match(request: HttpRequest, visit: Visit) -> HttpResponse:
     """Never a link that is stronger than this phone's own."""
     match, member = visit.match, visit.member if request.GET.get("of") == "group" else None
-    own = member.role if member else visit.role
-    role = min(Role.SCORER if request.GET.get("to") == "score" else Role.WATCHER, own)
+    may_score = "score" in (member or visit).can
+    role = Role.SCORER if may_score and request.GET.get("to") == "score" else Role.WATCHER
     link = (
         groups.link_for(match.group, role)
         if member
         else groups.series_link(match, role, visit.earliest_game)
     )
-    reach = ((link.match or match).game_number, match.game_number - 1)
     return dialog(
         request,
         visit,
         "table/dialogs/share.html",
         link=address(request, link),
-        may_score=own >= Role.SCORER,
+        may_score=may_score,
         of="group" if member else "match",
         to=PURPOSES[role],
-        earlier=match.in_series().shown().filter(game_number__range=reach).count(),
+        earlier=games_before(match, link),
     )
 
 

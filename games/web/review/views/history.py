@@ -5,9 +5,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from games.access import Membership, Visit
-from games.models import Import
 from games.services.play import matches
 from games.services.stats import history
+from games.services.transfer import imports
 from games.web.review.forms.history import DetailsForm, FilterForm, ResultForm
 from games.web.review.presenters.report import report as report_of
 from games.web.shared.answers import author, group_page, posted, saved, seen, seen_for
@@ -34,7 +34,7 @@ def past_matches(request: HttpRequest, member: Membership) -> HttpResponse:
 @in_group(get="manage")
 def deleted(request: HttpRequest, member: Membership) -> HttpResponse:
     page = history.page(member.group, history.Filter(deleted=True), request.GET.get("before", ""))
-    undone = member.group.imports.filter(status=Import.Status.UNDONE).order_by("-pk")
+    undone = imports.undone(member.group)
     return group_page(
         request, member, "history", "review/deleted.html", imports=undone, **by_night(page)
     )

@@ -29,19 +29,9 @@ def everyone(request: HttpRequest, member: Membership) -> HttpResponse:
 @in_group(get="browse")
 def player(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     found, kind = get_object_or_404(member.group.players, pk=pk), chosen_kind(request)
-    # A mistyped name that had no games left is merged without asking, and is not worth listing.
-    merged = Player.with_merged.filter(merged_into=found).exclude(moved__matches=[])
     shown = profile_page(member.group, "player", pk, found.name, kind)
-    return group_page(
-        request,
-        member,
-        "stats",
-        "review/player.html",
-        player=found,
-        play=kind,
-        merged=merged,
-        **shown,
-    )
+    shown |= {"player": found, "play": kind, "merged": merges.merged_into(found)}
+    return group_page(request, member, "stats", "review/player.html", **shown)
 
 
 @in_group(get="manage", post="manage")
@@ -83,12 +73,8 @@ def team(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
             f"The games of {found} are now here.",
         ):
             return redirect("team", group.pk, merge.heir.pk)
-    shown = profile_page(group, "team", pk, name, "all") | {
-        "team": found,
-        "form": form,
-        "merge": merge,
-    }
-    shown["merged"] = Team.with_merged.filter(merged_into=found)
+    shown = profile_page(group, "team", pk, name, "all")
+    shown |= {"team": found, "form": form, "merge": merge, "merged": merges.merged_into(found)}
     return group_page(request, member, "stats", "review/team.html", **shown)
 
 

@@ -15,8 +15,8 @@ from games.core.game import Game
 from games.core.replay import replay
 from games.core.text.wording import signed
 from games.models import Change, Player
-from games.services.store.scoring import Scorecard, Sitting
-from games.services.store.snapshots import to_deal
+from games.services.store.scoring import Scorecard
+from games.services.store.snapshots import to_deal, to_lineup
 from games.services.store.write import renumbers
 
 # Where a label names its hand: "Hand 3: …" or "… from hand 3".
@@ -72,7 +72,7 @@ def _sides(card: Scorecard, change: Change, position: int) -> Sequence[str]:
     people = card.people
     if change.label.endswith("removed") and "lineup" in change.before:
         # Whoever played only that hand has left the lineup with it.
-        lineup = tuple(Sitting(*sitting) for sitting in change.before["lineup"])
+        lineup = to_lineup(change.before["lineup"])
         names = Player.with_merged.filter(pk__in=[sitting.player for sitting in lineup])
         people = replace(people, lineup=lineup, names=dict(names.values_list("pk", "name")))
     return people.wording(card.wording.words, position).sides

@@ -89,7 +89,7 @@ def _unscored(card: Scorecard, deal: Deal) -> LedgerLine:
     notes, cells = _notes(card, deal), []
     waiting = {slot.who.side for slot in open_slots(card.setup, deal)}
     for side, name in enumerate(card.wording_at(deal).sides):
-        play = card.setup.play(deal, side)
+        play = card.setup.side_hand(deal, side)
         # One partner's count is not yet the team's.
         known = play._replace(tricks=()) if side in waiting else play
         cells.append(Cell(name, detail=said(card, known)))
@@ -212,7 +212,7 @@ def accounts(card: Scorecard, deal: Deal) -> list[Account]:
     for side, name in enumerate(wording.sides):
         numbers = [_number(wording.brief(), deal, slot) for slot in filled if slot.who.side == side]
         score = counted[deal.position - 1].scores[side] if deal.position <= len(counted) else None
-        play, lines = card.setup.play(deal, side), score.lines if score else ()
+        play, lines = card.setup.side_hand(deal, side), score.lines if score else ()
         worded = [(wording.line(line, side, play), line.points) for line in lines]
         found.append(Account(name, numbers, worded, score))
     return found

@@ -19,7 +19,7 @@ def keypad_plan(card: Scorecard, stacks: Stacks) -> dict[str, Any]:
         who for side in range(table.sides) for who in (setup.whole(side), *setup.partners(side))
     }
     # The next hand's names differ from this one's when a substitute is about to come in.
-    voices = (card.wording.brief(), card.people.wording(card.wording.words).brief())
+    wordings = (card.wording.brief(), card.people.wording(card.wording.words).brief())
 
     def flaws(of: Deal) -> dict[str, Any]:
         running_scores = card.sheet.running_scores
@@ -48,7 +48,7 @@ def keypad_plan(card: Scorecard, stacks: Stacks) -> dict[str, Any]:
         "steps": {dealer: _order(setup, dealer) for dealer in setup.seating},
         "names": [
             [(str(who), wording.pieces(who)) for who in sorted(whos, key=wording.place)]
-            for wording in voices
+            for wording in wordings
         ],
         "deal": snapshots.of_deal(deal),
         "flaws": flaws(deal),

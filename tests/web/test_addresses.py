@@ -1,0 +1,23 @@
+"""A few addresses are spelled out where `reverse` cannot be used. They must stay the real ones."""
+
+import pytest
+from django.urls import reverse
+
+from games.web.shared import middleware
+
+
+def test_the_middleware_knows_polls_and_uploads():
+    assert all(
+        middleware._POLLED.fullmatch(reverse(name, args=["k"])) for name in ("table", "screen")
+    )
+    assert middleware._UPLOAD.fullmatch(reverse("transfer", args=[1]))
+
+
+@pytest.mark.parametrize("kind", ["tap", "undo", "redo"])
+def test_waiting_taps_keep_their_addresses(kind):
+    """The outbox sends them from any page, and after an upgrade, knowing only the match's key."""
+    assert reverse(kind, args=["k"]) == f"/m/k/{kind}/"
+
+
+def test_the_scripts_know_the_table_and_where_to_paste_a_link():
+    assert (reverse("table", args=["k"]), reverse("paste")) == ("/m/k/", "/open/")
