@@ -1,4 +1,4 @@
-"""What a secure context adds: installing, staying awake, and reopening a match with no server."""
+"""What a secure context adds: installing, and reopening a match with no server."""
 
 import pytest
 from playwright.sync_api import Error
@@ -24,18 +24,6 @@ def test_the_manifest_and_its_icons_load(new_phone, server):
     assert found["errors"] == []
     for icon in phone.page.request.get(found["url"]).json()["icons"]:
         assert phone.page.request.get(icon["src"]).body().startswith(b"\x89PNG")
-
-
-def test_the_screen_stays_awake_until_the_game_ends(new_phone, server):
-    phone = new_phone(server.url)
-    phone.context.add_init_script(
-        "WakeLock.prototype.request = async () =>"
-        " (window.lock = { release() { this.released = true; } });"
-    )
-    phone.start(target=60)
-    comes_true(phone, "() => window.lock && !lock.released")
-    phone.keys(3, 3, 3, 3, 7)
-    comes_true(phone, "() => lock.released")
 
 
 def test_the_current_match_reopens_with_no_server(data, new_phone):

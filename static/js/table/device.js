@@ -1,13 +1,5 @@
-// What only a secure context allows: a screen that stays awake, and a match that reopens offline.
+// What only a secure context allows: a match that reopens offline.
 const cacheName = `spades-${document.documentElement.dataset.release}`;
-
-let lock;
-export async function keepAwake(wanted) {
-  const held = await lock;
-  if (wanted && !document.hidden && (!held || held.released)) {
-    lock = navigator.wakeLock?.request("screen").catch(() => null);
-  } else if (!wanted) held?.release();
-}
 
 function pageAsShown() {
   const copy = document.documentElement.cloneNode(true);

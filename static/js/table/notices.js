@@ -57,10 +57,10 @@ function takeBack(outbox, button) {
 
 let shown = "";
 
-export function drawNotices(outbox, plan, fault, isSlow, settled) {
+export function drawNotices(outbox, plan, fault, isSlow, sleepLine, settled) {
   const waiting = fault || isSlow ? (outbox?.waiting.length ?? 0) : 0;
   const refused = outbox?.refused ?? [];
-  const state = JSON.stringify([fault, waiting, refused, discarded, refused.length && [plan.stamp, outbox.waiting.length]]);
+  const state = JSON.stringify([fault, waiting, sleepLine, refused, discarded, refused.length && [plan.stamp, outbox.waiting.length]]);
   if (state === shown) return;
   shown = state;
   const button = (label, action) => {
@@ -71,6 +71,7 @@ export function drawNotices(outbox, plan, fault, isSlow, settled) {
     return element("button", { type: "button", className: "button", onclick }, label);
   };
   const notices = [
+    ["notice brief", sleepLine ? [element("p", {}, sleepLine)] : []],
     ["notice brief", discarded.length ? takeBack(outbox, button) : []],
     ["notice error", refused.length ? refusal(outbox, plan, button) : []],
     ["notice", connection(fault, waiting)],

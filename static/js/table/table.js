@@ -1,6 +1,6 @@
 // The table screen: a tap shows at once and joins the outbox; htmx swaps in what the server answers.
 import { announce } from "./announce.js";
-import { forgetPage, keepAwake, keepPage } from "./device.js";
+import { forgetPage, keepPage } from "./device.js";
 import { fingersLifted } from "./fingers.js";
 import { drawNotices } from "./notices.js";
 import { Outbox } from "./outbox.js";
@@ -28,6 +28,9 @@ let [question, formerly] = [null, null];
 let waitingSince = Date.now();
 // Someone who opens an old game means to see it. A big screen always shows the latest.
 let follows = !plan.next || !outbox;
+let sleepLine = "";
+// The keys do not wait for this, and plain HTTP has no use for it.
+const awake = navigator.wakeLock && import("./awake.js").catch(() => null);
 
 const waiting = () => outbox?.waiting ?? [];
 const sync = new Sync(outbox, { pollUrl, ready: fingersLifted, show, report });
@@ -51,7 +54,7 @@ function draw() {
 }
 
 function report() {
-  drawNotices(outbox, plan, sync.fault, Date.now() - waitingSince > SLOW_MS, changed);
+  drawNotices(outbox, plan, sync.fault, Date.now() - waitingSince > SLOW_MS, sleepLine, changed);
   $("pad").inert = sync.fault === "shut out";
   if (sync.fault === "shut out") forgetPage();
   follows ||= !plan.next || plan.calledOff;
@@ -119,9 +122,16 @@ function show({ content, plan: fresh }, asked) {
   settleIn();
 }
 
+// The line takes room, so it comes and goes only between taps.
+async function showSleepLine(line) {
+  await fingersLifted();
+  sleepLine = line;
+  report();
+}
+
 function settleIn() {
   announce(plan.announcement);
-  keepAwake(!plan.over);
+  awake?.then((module) => module?.keepAwake(!plan.over, showSleepLine));
   if (outbox) keepPage(url);
 }
 
@@ -187,7 +197,6 @@ $("table").addEventListener("click", (event) => {
   event.preventDefault();
   unreachable();
 });
-document.addEventListener("visibilitychange", () => keepAwake(!plan.over));
 // Another tab of this phone has tapped, or has had a tap answered.
 addEventListener("storage", changed);
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

@@ -1,0 +1,69 @@
+"""One game by the classic rules, from the first page to the stats. Screenshots go to `tmp_path`."""
+
+from tests.support.seats import NAMES
+
+
+def bid(player, **bids):
+    for name, key in bids.items():
+        player.answer(f"{name} bids", key)
+
+
+def start(player):
+    for seat, name in enumerate(NAMES[:4]):
+        player.fill(f"[name=seat{seat}]", name)
+    player.fill("[name=target]", "250")
+    # Di deals, so Ann bids first.
+    player.read("document.querySelector('[name=dealer]').value = '3'")
+    player.press("Start game")
+
+
+def test_a_game_with_dialogs_and_an_offline_spell(player, server, tmp_path):
+    def photograph(name):
+        player.session.screenshot(tmp_path / f"{name}.png")
+
+    player.session.open(server.url)
+    photograph("first-page")
+    start(player)
+    player.sees("Tap anywhere to keep the screen on.", "#outbox")
+    player.click("#board")
+    player.until(lambda: not player.read("document.getElementById('outbox').innerText"), "the lock")
+
+    # 7 bid and 8 taken is 71. 5 bid and 5 taken is 50.
+    bid(player, Ann=4, Bo=3, Cy=3, Di=2)
+    player.answer("Ann & Cy took", 8)
+    player.has_totals(71, 50)
+    photograph("table")
+
+    player.press("More")
+    player.press("Adjust points")
+    player.click("#sheet label", "Bo & Di")
+    player.fill("#sheet [name=points]", "20")
+    photograph("dialog")
+    player.click("#sheet button", "^Adjust")
+    player.has_totals(71, 30)
+    player.has_kept('data-total="30"')
+
+    server.kill()
+    # Cy's nil is made and Ann takes her 5, for 150. Bo & Di take 8 on 6, for 62.
+    bid(player, Bo=3, Cy="Nil", Di=3, Ann=5)
+    player.answer("Cy took", 0)
+    player.answer("Ann took", 5)
+    player.sees("No connection. 6 taps waiting")
+    photograph("offline")
+    player.session.post("refresh")
+    player.sees("No connection. 6 taps waiting")
+    server.start()
+    player.has_totals(221, 92)
+
+    # 6 bid and 7 taken is 61, which passes 250. 7 bid and 6 taken is −70.
+    bid(player, Cy=3, Di=4, Ann=3, Bo=3)
+    player.answer("Ann & Cy took", 7)
+    player.has_totals(282, 22)
+    player.sees("Ann & Cy win", "#pad")
+    photograph("result")
+
+    player.press("All games")
+    player.press("Stats")
+    player.sees("1–0")
+    photograph("stats")
+    assert player.script_faults() == ""
