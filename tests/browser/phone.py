@@ -182,6 +182,8 @@ class Phone:
 
     @contextmanager
     def offline(self):
+        # A page's words arrive before its scripts do.
+        self.page.wait_for_load_state("load")
         self.context.set_offline(True)
         yield
         self.context.set_offline(False)

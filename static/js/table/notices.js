@@ -58,8 +58,8 @@ function takeBack(outbox, button) {
 let shown = "";
 
 export function drawNotices(outbox, plan, fault, isSlow, sleepLine, settled) {
-  const waiting = fault || isSlow ? (outbox?.waiting.length ?? 0) : 0;
-  const refused = outbox?.refused ?? [];
+  const waiting = fault || isSlow ? outbox.waiting.length : 0;
+  const refused = outbox.refused;
   const state = JSON.stringify([fault, waiting, sleepLine, refused, discarded, refused.length && [plan.stamp, outbox.waiting.length]]);
   if (state === shown) return;
   shown = state;

@@ -30,16 +30,16 @@ export class Sync {
 
   async run() {
     for (;;) {
-      const [entry] = this.outbox?.waiting ?? [];
+      const [entry] = this.outbox.waiting;
       let poked = false;
       const poll = new AbortController();
       // A tap does not queue behind a poll.
       this.#wake = () => {
         poked = true;
-        if (this.outbox?.waiting.length) poll.abort();
+        if (this.outbox.waiting.length) poll.abort();
       };
       if (entry || !document.hidden) await this.#exchange(entry, poll.signal);
-      const more = this.outbox?.waiting.length && !this.fault;
+      const more = this.outbox.waiting.length && !this.fault;
       if (!more && !poked) await this.#rest();
     }
   }
@@ -49,7 +49,7 @@ export class Sync {
     const backoff = Math.min(500 * 2 ** this.#failures, LONGEST_BACKOFF_MS);
     return new Promise((resolve) => {
       this.#wake = resolve;
-      if (document.hidden && !this.outbox?.waiting.length) return;
+      if (document.hidden && !this.outbox.waiting.length) return;
       setTimeout(resolve, this.fault ? backoff : idle ? IDLE_POLL_MS : POLL_MS);
     });
   }
@@ -78,7 +78,7 @@ export class Sync {
       this.poke({ stale: true });
       return this.#settle(null);
     }
-    if (status === 404 && this.outbox?.waiting.length) this.outbox.holdAll({ message: "This phone could not open the match." });
+    if (status === 404 && this.outbox.waiting.length) this.outbox.holdAll({ message: "This phone could not open the match." });
     this.#settle(answer || status === 204 ? null : status === 404 ? "shut out" : "trouble");
   }
 

@@ -17,8 +17,8 @@ const SHEET_WAITS_MS = 6000;
 const REACTION_MS = 700;
 
 const $ = (id) => document.getElementById(id);
-const { match, url, watching } = $("table").dataset;
-const outbox = watching === undefined ? new Outbox(match) : null;
+const { match, url } = $("table").dataset;
+const outbox = new Outbox(match);
 
 let plan = JSON.parse($("plan").textContent);
 // The seat or count that the scorer turned to, when it is not the next in order, and in which deal.
@@ -26,13 +26,13 @@ let [chosen, chosenIn] = [plan.ask, plan.deal];
 // What the keypad is asking, and for a moment after another phone moved it on, what it was asking.
 let [question, formerly] = [null, null];
 let waitingSince = Date.now();
-// Someone who opens an old game means to see it. A big screen always shows the latest.
-let follows = !plan.next || !outbox;
+// Someone who opens an old game means to see it.
+let follows = !plan.next;
 let sleepLine = "";
 // The keys do not wait for this, and plain HTTP has no use for it.
 const awake = navigator.wakeLock && import("./awake.js").catch(() => null);
 
-const waiting = () => outbox?.waiting ?? [];
+const waiting = () => outbox.waiting;
 const sync = new Sync(outbox, { pollUrl, ready: fingersLifted, show, report });
 
 function pollUrl(stale) {
@@ -58,7 +58,7 @@ function report() {
   $("pad").inert = sync.fault === "shut out";
   if (sync.fault === "shut out") forgetPage();
   follows ||= !plan.next || plan.calledOff;
-  if (follows && plan.next && !sync.fault && !sheetIsOpen() && !outbox?.entries.length) leaveFor(plan.next);
+  if (follows && plan.next && !sync.fault && !sheetIsOpen() && !outbox.entries.length) leaveFor(plan.next);
 }
 
 let leaving = false;
@@ -132,7 +132,7 @@ async function showSleepLine(line) {
 function settleIn() {
   announce(plan.announcement);
   awake?.then((module) => module?.keepAwake(!plan.over, showSleepLine));
-  if (outbox) keepPage(url);
+  keepPage(url);
 }
 
 function tap({ deal, slot }, value) {
@@ -193,7 +193,7 @@ $("pad").addEventListener("touchend", (event) => {
 // On plain HTTP, a page that fails to load would take the table away with it.
 $("table").addEventListener("click", (event) => {
   const isOffline = !navigator.onLine || sync.fault === "offline";
-  if (!outbox || !isOffline || !event.target.closest("a:not([data-sheet])")) return;
+  if (!isOffline || !event.target.closest("a:not([data-sheet])")) return;
   event.preventDefault();
   unreachable();
 });
