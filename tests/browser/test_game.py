@@ -70,7 +70,7 @@ def test_guests_are_named_mid_game_and_known_players_are_picked_by_a_tap(phone):
     phone.sees("Ann & cy", "#board")
     phone.page.goto("/")
     phone.press("cy", "Ann")
-    phone.begin().sees("cy & South", "#board")
+    phone.begin().sees("Ann & cy", "#board")
 
 
 def test_tricks_by_player_take_seven_taps(phone):
