@@ -3,6 +3,7 @@
 from django.urls import path
 
 from games.web.table.forms import dialogs as forms
+from games.web.table.forms import incidents, seats
 from games.web.table.views import dialogs, hands, next_game, screen
 from games.web.table.views.dialogs import form_dialog
 
@@ -18,15 +19,15 @@ of_match = [
     path("hand/<int:position>/insert/", hands.insert, name="insert_hand"),
     path("corrections/", hands.listed_corrections, name="corrections"),
     path("menu/", dialogs.menu, name="menu"),
-    path("renege/", form_dialog(forms.RenegeForm), name="renege"),
-    path("penalty/", form_dialog(forms.PenaltyForm), name="penalty"),
-    path("adjust/", form_dialog(forms.AdjustmentForm), name="adjust"),
-    path("misdeal/", form_dialog(forms.MisdealForm), name="misdeal"),
-    path("dealer/", form_dialog(forms.DealerForm), name="dealer"),
-    path("names/", form_dialog(forms.NamesForm), name="names"),
-    path("names/confirm/", form_dialog(forms.ConfirmNamesForm), name="confirm_names"),
-    path("substitute/", form_dialog(forms.SubstituteForm), name="substitute"),
-    path("chairs/", form_dialog(forms.ChairsForm), name="chairs"),
+    path("renege/", form_dialog(incidents.RenegeForm), name="renege"),
+    path("penalty/", form_dialog(incidents.PenaltyForm), name="penalty"),
+    path("adjust/", form_dialog(incidents.AdjustmentForm), name="adjust"),
+    path("misdeal/", form_dialog(incidents.MisdealForm), name="misdeal"),
+    path("dealer/", form_dialog(incidents.DealerForm), name="dealer"),
+    path("names/", form_dialog(seats.NamesForm), name="names"),
+    path("names/confirm/", form_dialog(seats.ConfirmNamesForm), name="confirm_names"),
+    path("substitute/", form_dialog(seats.SubstituteForm), name="substitute"),
+    path("chairs/", form_dialog(seats.ChairsForm), name="chairs"),
     path("paper/", form_dialog(forms.PaperForm), name="paper"),
     path("end/", form_dialog(forms.EndForm), name="end"),
     path("play-on/", form_dialog(forms.PlayOnForm), name="play_on"),
