@@ -5,7 +5,9 @@ from playwright.sync_api import expect
 
 from tests.browser.chromium import PLAIN_HOST
 
-pytestmark = pytest.mark.parametrize("host", [PLAIN_HOST, "localhost"])
+pytestmark = pytest.mark.parametrize(
+    "host", [PLAIN_HOST, pytest.param("localhost", marks=pytest.mark.long)]
+)
 
 
 def test_hands_entered_offline_take_the_same_taps_and_catch_up(phone):

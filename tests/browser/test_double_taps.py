@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.support.seats import HAND
 
 # The quickest and the slowest that a thumb does it.
-GAPS = (120, 300)
+GAPS = (pytest.param(120, marks=pytest.mark.long), 300)
 
 
 def centre(locator):

@@ -212,6 +212,7 @@ def test_errors_are_in_view_below_six_games(new_phone, scripted):
     is_in_view(phone, "Tournament rules are for two pairs only")
 
     phone.customise()
+    phone.unfold()
     phone.fill("Tricks in a hand", 18)
     phone.press("Start game")
     is_in_view(phone, "at most 13 tricks for 4 players")
@@ -251,6 +252,7 @@ def test_a_two_pairs_preset_stays_chosen_and_says_why_it_cannot_be_played(phone)
 
 def test_a_saved_trick_count_says_where_it_does_not_fit(phone):
     phone.customise(table="3x1")
+    phone.unfold()
     phone.fill("Tricks in a hand", 18)
     phone.fill("Save these rules as", "Jokers")
     phone.begin().set_up()
