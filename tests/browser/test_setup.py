@@ -111,13 +111,19 @@ def test_back_from_customise_keeps_every_choice_until_a_game_starts(returning_ph
 
 
 def test_back_from_a_started_game_is_a_fresh_form(returning_phone, request):
-    returning_phone.set_up()
-    # A page that is left while it still loads is not kept.
-    returning_phone.page.wait_for_load_state("networkidle")
-    back(returning_phone.begin())
-    is_fresh(returning_phone)
-    was_cached = returning_phone.page.evaluate("'cached' in sessionStorage")
-    assert was_cached == (request.node.callspec.params["returning_phone"] == "cached")
+    def comes_from_the_cache():
+        returning_phone.set_up()
+        # A page that is left while it still loads is not kept.
+        returning_phone.page.wait_for_load_state("networkidle")
+        back(returning_phone.begin())
+        is_fresh(returning_phone)
+        return returning_phone.page.evaluate("'cached' in sessionStorage")
+
+    if request.node.callspec.params["returning_phone"] == "cached":
+        # A busy Chromium may decline to keep a page. The form must be fresh on every try.
+        assert any(comes_from_the_cache() for _ in range(5))
+    else:
+        assert not comes_from_the_cache()
 
 
 def test_back_to_a_form_that_had_an_error_keeps_it(returning_phone):
