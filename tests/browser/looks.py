@@ -1,32 +1,59 @@
-"""What every screen must be: fitting, large enough to tap, and passed by axe in both themes."""
+"""What every screen must be: legible, unclipped, large enough to tap, and passed by axe."""
+
+from pathlib import Path
+from typing import NamedTuple
 
 from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 
-FAULTS = """() => {
-  const shown = (selector) =>
-    [...document.querySelectorAll(selector)].filter((part) => part.checkVisibility());
-  const box = (part) => part.getBoundingClientRect();
-  const small = shown('button, a, select, summary, input:not([type=radio], [type=checkbox])')
-    .filter((part) => Math.min(box(part).width, box(part).height) < 43.5);
-  const clipped = shown('html, dialog, #ledger, [data-total], .keys button, .cell b')
-    .filter((part) => part.scrollWidth > part.clientWidth + 1);
-  const outside = shown('#pad, #board').filter((part) => box(part).bottom > innerHeight + 1);
-  return [...small, ...clipped, ...outside].map((part) => part.outerHTML.slice(0, 150));
-}"""
+FAULTS = Path(__file__).with_name("faults.js").read_text()
 # The themes differ only in colour, so the second needs only the rules that look at it.
-RULES_BY_THEME = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}
+RULES_BY_THEME = {"dark": {"runOnly": ["color-contrast", "link-in-text-block"]}, "light": {}}
 RUN_AXE = """async (rules) => ({
   violations: (await axe.run({ ...rules, resultTypes: ["violations"] })).violations,
 })"""
+USUAL_TEXT = 16
+
+
+class Size(NamedTuple):
+    width: int
+    height: int
+    text: int = USUAL_TEXT
+    notch: int = 0
+
+
+SIZES = {
+    "small phone": Size(320, 568),
+    "large text": Size(390, 844, text=2 * USUAL_TEXT),
+    "landscape": Size(844, 390, notch=47),
+    "small landscape": Size(667, 375),
+    "tablet": Size(768, 1024),
+    "wide tablet": Size(1024, 768),
+}
+
+
+def resize(page, devtools, size):
+    page.set_viewport_size({"width": size.width, "height": size.height})
+    devtools.send("Page.setFontSizes", {"fontSizes": {"standard": size.text}})
+    insets = {"left": size.notch, "right": size.notch}
+    devtools.send("Emulation.setSafeAreaInsetsOverride", {"insets": insets})
+
+
+def faults(page, size=SIZES["small phone"]):
+    return page.evaluate(FAULTS, {"scrolls": size.text > USUAL_TEXT, "notch": size.notch})
+
+
+def axe_faults(page):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    reports = []
+    for theme, rules in RULES_BY_THEME.items():
+        page.emulate_media(color_scheme=theme)
+        found = AxeResults(page.evaluate(RUN_AXE, rules))
+        if found.violations_count:
+            reports.append(found.generate_report())
+    return reports
 
 
 def check(phone):
-    page = phone.page
-    page.wait_for_load_state()
-    if not page.evaluate("'axe' in window"):
-        page.evaluate(AXE_SCRIPT)
-    for theme, rules in RULES_BY_THEME.items():
-        page.emulate_media(color_scheme=theme)
-        assert page.evaluate(FAULTS) == []
-        found = AxeResults(page.evaluate(RUN_AXE, rules))
-        assert found.violations_count == 0, found.generate_report()
+    phone.page.wait_for_load_state()
+    assert faults(phone.page) + axe_faults(phone.page) == []

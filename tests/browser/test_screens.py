@@ -1,104 +1,93 @@
-"""Every screen fits a small phone, can be tapped, and passes axe in both themes."""
+"""Every page and dialog, with long names, at every size. A new address is swept by itself.
 
+SHOTS=folder keeps a picture of each.
+"""
+
+import json
+import os
 import re
+from pathlib import Path
 
 import pytest
 
-from tests.browser.looks import FAULTS, check
-from tests.browser.phone import SMALL
-from tests.support.seats import NAMES
+from tests.browser.looks import SIZES, axe_faults, faults, resize
 
-LONG_NAMES = [f"{name} Wolfeschlegelsteinhausen-Bergerd" for name in NAMES]
-
-
-@pytest.fixture
-def phone(new_phone):
-    return new_phone(viewport=SMALL)
+OPEN_SHEET = "(url) => htmx.ajax('GET', url, { source: '#sheet', target: '#sheet' })"
+UNFOLD = "document.querySelectorAll('details').forEach((folded) => (folded.open = true))"
+DIALOG = re.compile(r"(/m/[^/]+/)(?!report/).+")
 
 
-def test_the_table_and_its_sheets(phone):
-    phone.set_up(target=120)
-    check(phone)
-    phone.begin()
-    check(phone)
-    phone.keys(3, 3, 3, 3, 9, 4, 1, 4, 5)
-    phone.sees("wins", "#keypad")
-    check(phone)
-    items = ("Misdeal", "Renege", "Adjust", "Name the", "Fix the dealer", "Fix the seating")
-    for item in (*items, "Substitute", "Begun on", "Change rules", "Corrections", "End or"):
-        phone.menu(item)
-        phone.page.wait_for_selector("#sheet .menu.halves", state="detached")
-        check(phone)
-        phone.press("Back to the table")
-    for name in ("Rules", "Share", "More", re.compile("^Hand 1")):
-        phone.press(name)
-        phone.page.wait_for_selector("dialog[open]")
-        check(phone)
-        phone.press("Back to the table")
-    phone.correct(1, "Ann bid")
-    phone.sees("Now 3")
-    check(phone)
-    phone.press("Back to the table")
-    phone.keys(9)
-    phone.sees("Rematch")
-    check(phone)
-    phone.menu("Big screen")
-    phone.page.wait_for_url("**/screen/")
-    check(phone)
+@pytest.fixture(scope="module")
+def staged(server):
+    made = server.manage("shell", "-v0", "-c", "from tests.support.scenes import tell; tell()")
+    assert made.returncode == 0, made.stderr
+    return json.loads(made.stdout)
 
 
-def test_the_other_pages(phone):
-    phone.start(names=LONG_NAMES)
-    phone.press("All games")
-    phone.sees("In progress")
-    group = phone.page.url
-    phone.press("Customise")
+def screens(phone, staged):
+    """Shows each in turn, and gives its name."""
+    page, (scenes, token) = phone.page, staged
+    phone.open("/")
+    yield "first visit"
+    phone.open(f"/join/{token}")
+    for name, url in scenes.items():
+        if dialog := DIALOG.match(url):
+            if page.url != phone.origin + dialog[1]:
+                phone.open(dialog[1])
+            page.evaluate(OPEN_SHEET, url)
+            page.wait_for_selector("dialog[open] #sheet-title")
+        else:
+            assert page.goto(url).ok or name == "not found", name
+        yield name
+    phone.open(scenes["hand"])
+    yield "a dialog as a page"
+    phone.open(scenes["group_home"]).press("Customise")
     phone.sees("House rules")
-    check(phone)
-    for path in ("", "group/", "transfer/", "share/", "links/", "links/replace/", "rules/new/"):
-        check(phone.open(group + path))
-    for path in (f"{group}delete/", "/groups/", "/open/", "/m/none/"):
-        check(phone.open(path))
+    yield "customise"
 
 
-@pytest.mark.parametrize("table", ["2x2", "3x1", "4x1", "6x1", "2x3"])
-def test_the_table_holds_up_with_long_names_and_totals(phone, table):
-    phone.sit_down(table=table, names=LONG_NAMES, target=9000)
-    phone.press("Begun on paper?")
-    phone.fill("Hands played on paper", 39)
-    for side, field in enumerate(phone.page.locator("#sheet [name^=score]").all()):
-        field.fill("-1234" if side % 2 else "8765")
-    phone.press("Pick up from here")
-    phone.sees("Hand 40")
-    while "Hand 40" in phone.page.locator("#heading").inner_text():
-        phone.keys(1)
-    phone.settle()
-    check(phone)
-    assert phone.page.locator("#ledger").bounding_box()["height"] > 100
-    for width, height in ((390, 844), (1280, 800)):
-        phone.page.set_viewport_size({"width": width, "height": height})
-        assert phone.page.evaluate(FAULTS) == []
+def sweep(phone, staged, sizes, is_for_axe):
+    page, devtools, found = phone.page, phone.devtools(), []
+    for name in screens(phone, staged):
+        page.evaluate(UNFOLD)
+        for size in sizes:
+            resize(page, devtools, SIZES[size])
+            found += [f"{name}, {size}: {fault}" for fault in faults(page, SIZES[size])]
+            if folder := os.environ.get("SHOTS"):
+                page.screenshot(path=Path(folder, f"{size}-{name}.png"), full_page=True)
+        if is_for_axe(name):
+            found += [f"{name}: {fault}" for fault in axe_faults(page)]
+    assert not found, "\n".join(found)
 
 
-def test_history_and_stats(phone, server):
-    phone.page.goto(
-        server.manage("demo", "--matches", 24, "--address", phone.origin).stdout.split()[-1]
-    )
-    group = phone.page.url
-    pages = ("history/", "history/add/", "history/deleted/", "players/", "stats/?when=dates")
-    for path in (*pages, "stats/", "stats/records/", "stats/partners/"):
-        check(phone.open(group + path))
-    for link, text in (
-        ("td a", "Name the team"),
-        (".pills a", "Recent form"),
-        (".linked a", "Latest meetings"),
-        (".match-line", "Hand by hand"),
-    ):
-        phone.tap(phone.page.locator(link).first)
-        phone.sees(text)
-        for details in phone.page.locator("summary").all():
-            details.click()
-        check(phone)
-    phone.press("Open the table", "New teams")
-    phone.sees("Who is here")
-    check(phone)
+def test_every_screen_fits_a_small_phone_and_large_text(phone, staged):
+    most_seen = {"first visit", "table", "table, won", "menu", "hand", "leaderboard"}
+    sweep(phone, staged, ["large text", "small phone"], lambda name: name in most_seen)
+
+
+@pytest.mark.long
+def test_every_screen_fits_every_size_and_passes_axe(phone, staged):
+    sweep(phone, staged, SIZES, lambda _: True)
+
+
+def test_large_text_is_large_and_the_table_cannot_be_pulled_to_refresh(phone):
+    page = phone.sit_down().page
+    resize(page, phone.devtools(), SIZES["large text"])
+    style = "(name) => getComputedStyle(document.documentElement)[name]"
+    assert page.evaluate(style, "fontSize") == "32px"
+    assert page.evaluate(style, "overscrollBehaviorY") == "none"
+
+
+@pytest.mark.parametrize("size", ["tablet", "wide tablet"])
+def test_a_tablet_has_big_keys_and_totals(phone, size):
+    resize(phone.sit_down().page, phone.devtools(), SIZES[size])
+    assert phone.key(7).bounding_box()["height"] >= 72
+    assert phone.page.locator("[data-total]").first.bounding_box()["height"] >= 96
+
+
+def test_a_small_phone_keeps_room_for_the_ledger_at_any_table(phone, staged):
+    scenes, token = staged
+    resize(phone.open(f"/join/{token}").page, phone.devtools(), SIZES["small phone"])
+    for code in ("2x2", "3x1", "4x1", "6x1", "2x3"):
+        ledger = phone.open(scenes[f"table, {code}"]).page.locator("#ledger")
+        assert ledger.bounding_box()["height"] > 100, code

@@ -1,4 +1,4 @@
-"""The geometry of small SVG charts. They are drawn 320 units wide, to read well on any phone."""
+"""The geometry of small SVG charts. Places are percentages, so a chart fits any width."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
@@ -12,7 +12,7 @@ from games.core.tallies import MARGINS, Tally
 from games.core.text.wording import figure, signed
 from games.services.stats.ratings import START
 
-_LEFT, _RIGHT, _TOP, _BOTTOM = 40, 312, 10, 166
+_MARK_HEIGHT = 6
 _MOST_TICKS = 5
 _MOST_NIGHTS = 24
 
@@ -57,16 +57,16 @@ def line_chart(
     high = max(-(-max(values) // step) * step, low + step)
 
     def x(place: int) -> float:
-        return round(_LEFT + (_RIGHT - _LEFT) * place / max(1, len(labels) - 1), 1)
+        return round(100 * place / max(1, len(labels) - 1), 1)
 
     def y(value: int) -> float:
-        return round(_BOTTOM - (_BOTTOM - _TOP) * (value - low) / (high - low), 1)
+        return round(100 * (high - value) / (high - low), 1)
 
     def drawn(line: Series) -> Drawn:
         known = [(x(place), y(value), place) for place, value in enumerate(line.values)]
         marks = [
             # Marks of one hand stand in a column, so that none hides another.
-            Mark(kind, across, round(up - 9 * stacked, 1))
+            Mark(kind, across, round(up - _MARK_HEIGHT * stacked, 1))
             for across, up, place in known
             for stacked, kind in enumerate(line.marks[place] if line.marks else ())
         ]
@@ -110,7 +110,7 @@ def rating_chart(
 class Bar(NamedTuple):
     label: str
     hands: int
-    x: int
+    x: float
     y: float
     height: float
     style: str
@@ -122,15 +122,13 @@ def margin_bars(tally: Tally) -> list[Bar]:
     ends = {
         MARGINS[0]: f"≤{signed(MARGINS[0])}",
         MARGINS[-1]: f"≥{signed(MARGINS[-1])}",
-        0: "exact",
+        0: "0",
     }
     bars = []
     for place, (margin, hands) in enumerate(zip(MARGINS, counts, strict=True)):
-        height = round(80 * hands / max(1, *counts), 1)
+        height = round(100 * hands / max(1, *counts), 1)
         style = "short" if margin < 0 else "over" if margin else "exact"
-        bars.append(
-            Bar(
-                ends.get(margin, signed(margin)), hands, 25 + 45 * place, 98 - height, height, style
-            )
-        )
+        middle = round(100 * (place + 0.5) / len(MARGINS), 1)
+        label = ends.get(margin, signed(margin))
+        bars.append(Bar(label, hands, middle, round(100 - height, 1), height, style))
     return bars if any(counts) else []

@@ -1,0 +1,85 @@
+// What is wrong with the layout on show. `scrolls` allows the table to be taller than the screen.
+({ scrolls, notch }) => {
+  const root = document.querySelector("dialog[open]") ?? document.body;
+  const faults = new Set();
+  const report = (what, part) => faults.add(`${what}: ${part.outerHTML.replace(/\s+/g, " ").slice(0, 110)}`);
+  const box = (part) => part.getBoundingClientRect();
+  const shown = (selector) => [...root.querySelectorAll(selector)].filter((part) => part.checkVisibility());
+  const isUnseen = (part) => part.closest(".unseen") && box(part.closest(".unseen")).width <= 1;
+  const spills = (inner, outer) => inner.left < outer.left - 1 || inner.right > outer.right + 1;
+  const screen = { left: notch, right: innerWidth - notch };
+  // These may never end in an ellipsis.
+  const WHOLE = "#prompt, #status, [data-total], .keys, .cell b, .chip > :is(b, small), .name > :nth-child(even)";
+  const LONGEST_WORD = 11;
+
+  function rectsOf(node, from = 0, to = node.length) {
+    const range = new Range();
+    range.setStart(node, from);
+    range.setEnd(node, to);
+    return [...range.getClientRects()].filter((rect) => rect.width > 0.5);
+  }
+
+  // The part of a line's letters that can be seen, and a report of any that was cut off unawares.
+  function inSight(line, part) {
+    const leading = line.height / 4;
+    const seen = { left: line.left, right: line.right, top: line.top + leading, bottom: line.bottom - leading };
+    let mayBeCut = false;
+    for (let around = part; around !== root.parentElement; around = around.parentElement) {
+      const style = getComputedStyle(around);
+      const edges = box(around);
+      const clips = style.overflowX !== "visible";
+      if (!clips && !around.matches("button, .button, nav a, .tile, .cell, .card, td, th")) continue;
+      const shortens = style.textOverflow === "ellipsis" || style.webkitLineClamp !== "none";
+      mayBeCut ||= around.matches(".scrolls") || (shortens && !part.closest(WHOLE));
+      const isTag = part.matches(".chip small") && around.matches(".chip");
+      const tooTall = style.overflowY !== "auto" && (seen.top < edges.top - 1 || seen.bottom > edges.bottom + 1);
+      if (!mayBeCut && !isTag && (spills(seen, edges) || tooTall)) report("clipped", part);
+      if (!clips) continue;
+      for (const edge of ["left", "top"]) seen[edge] = Math.max(seen[edge], edges[edge]);
+      for (const edge of ["right", "bottom"]) seen[edge] = Math.min(seen[edge], edges[edge]);
+      if (seen.right <= seen.left || seen.bottom <= seen.top) return [];
+    }
+    if (spills(seen, screen)) report("off the screen", part);
+    return [{ ...seen, part, layer: part.closest(".stuck, .sheet-head, .names, .grid th:first-child") }];
+  }
+
+  const lines = [];
+  const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    const node = texts.currentNode;
+    const part = node.parentElement;
+    if (!node.data.trim() || !part.checkVisibility() || isUnseen(part) || part.closest("select, textarea")) continue;
+    const size = parseFloat(getComputedStyle(part).fontSize) * (part.getScreenCTM?.().a ?? 1);
+    if (size < 11.99) report(`${size.toFixed(1)} px`, part);
+    const rects = rectsOf(node);
+    lines.push(...rects.flatMap((line) => inSight(line, part)));
+    for (const { 0: word, index } of rects.length > 1 ? node.data.matchAll(/[\p{L}\d]+/gu) : []) {
+      if (word.length <= LONGEST_WORD && rectsOf(node, index, index + word.length).length > 1) {
+        report(`“${word}” is broken`, part);
+      }
+    }
+  }
+  lines.sort((one, other) => one.top - other.top);
+  lines.forEach((line, place) => {
+    for (const other of lines.slice(place + 1)) {
+      if (other.top >= line.bottom - 1) break;
+      const shared = Math.min(line.right, other.right) - Math.max(line.left, other.left);
+      if (shared > 1 && line.layer === other.layer) report(`overprints “${other.part.textContent.trim()}”`, line.part);
+    }
+  });
+
+  for (const part of shown("button, a, select, summary, input:not([type=radio], [type=checkbox])")) {
+    if (Math.min(box(part).width, box(part).height) < 43.5) report("too small to tap", part);
+    if (!part.closest(".scrolls") && spills(box(part), screen)) report("off the screen", part);
+  }
+  for (const piece of shown(".name > :nth-child(odd):not(:empty)")) {
+    if (rectsOf(piece.firstChild, 0, 1).some((letter) => spills(letter, box(piece)))) report("no first letter", piece);
+  }
+  for (const part of [document.documentElement, root, ...shown("#ledger, #pad")]) {
+    if (part.scrollWidth > part.clientWidth + 1) report("scrolls sideways", part);
+  }
+  for (const part of scrolls ? [] : shown("#pad, #board")) {
+    if (box(part).bottom > innerHeight + 1 || part.scrollHeight > part.clientHeight + 1) report("needs scrolling", part);
+  }
+  return [...faults];
+};

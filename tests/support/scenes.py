@@ -1,0 +1,120 @@
+"""One group with long and look-alike names, and an address for every screen that it can show.
+
+This runs in a server's own `manage.py shell`, since it must write to that server's database.
+"""
+
+import json
+
+from django.urls import reverse
+
+from games.core.rules import Rules
+from games.core.scoring import RunningScore
+from games.management import samples
+from games.models import Role
+from games.services.groups import groups, merges, players, rulesets
+from games.services.play import matches, rematches, seating
+from games.services.transfer import imports
+from games.services.transfer.options import ImportOptions
+from tests.support.addresses import ROWS, addresses
+from tests.support.history import scores, store
+from tests.support.seats import NAMES
+from tests.support.table import Table
+
+LONG = [f"{name} Wolfeschlegelsteinhausen-Bergerd" for name in NAMES]
+ALIKE = ["Alexandra", "Alexander", "Grandma", "Grandpa", "Christopher", "Christina"]
+NOT_PAGES = {"join", "manifest", "service_worker", "export", "import_template"}
+# The big screen is sized for a room, by a stylesheet of its own.
+NOT_SWEPT = {"screen"}
+
+
+def _late_in_a_match(group, code, names):
+    table = Table(group, code, names, target=9000)
+    sides = range(int(code[0]))
+    table.do(matches.pick_up, 39, [RunningScore(-1234 if side % 2 else 8765) for side in sides])
+    while not table.card.game.deals or table.card.game.open_deal.position == 1:
+        table.keys(1)
+    return table.keys(*[2] * (len(sides) * int(code[2])))
+
+
+def _tables(group):
+    hand = (3, 3, 3, 3, 9)
+    called_off = Table(group, names=ALIKE, target=60).keys(*hand)
+    rematch = Table.at(rematches.rematch(called_off.match))
+    called_off.undo()
+    undone = Table(group, names=LONG, tricks_by="player").keys(*hand[:4], 2, 2)
+    undone.undo()
+    crowds = {"2x2": LONG, "3x1": LONG, "4x1": ALIKE, "6x1": ALIKE, "2x3": LONG, "3x2": ALIKE}
+    return {
+        "opening": Table(group, names=ALIKE),
+        "winning keys": Table(group, names=ALIKE, target=120).keys(*hand, 4, 1, 4, 5),
+        "nil and redo": undone,
+        "blind nil": Table(group, names=ALIKE).keys("blind nil", "nil", 10),
+        "rising hands": Table(group, names=ALIKE, hand_sizes="rising").keys(1, 1, 1, 1, 1),
+        "won": Table(group, names=LONG, target=60).keys(*hand),
+        "called off": rematch,
+    } | {code: _late_in_a_match(group, code, names) for code, names in crowds.items()}
+
+
+def _import(group, day):
+    sheet = f"Date,A,B,A,B\n{day},{LONG[0]},{LONG[1]},500,300\n{day},Ed,Flo,oops,3"
+    source = imports.draft(group, "The scores from the back of the drawer.csv", sheet.encode())
+    imports.preview(source, ImportOptions())
+    return source
+
+
+def _undone_import(group):
+    source = imports.draft(group, "old.csv", b"Date,A,B,A,B\n2023-01-01,Ed,Flo,500,300")
+    imports.preview(source, ImportOptions())
+    source.refresh_from_db()
+    imports.confirm(source, str(source.reading))
+    imports.advance(source, 10)
+    imports.undo(source)
+    return source
+
+
+def scenes():
+    group = samples.make_group(12)
+    for name, long_name in zip(NAMES, LONG, strict=True):
+        for player in group.players.filter(name=name):
+            players.respell(player, long_name)
+    regular = max(group.players.all(), key=lambda player: player.seats.count())
+    sample = group.matches.first()
+    on_paper = store(group, "2024-03-08", (["Twin", "Gran"], ["Pa", "Ma"]), result=scores(300, 500))
+    merges.merge_players(group.players.get(name="Twin"), regular)
+
+    tables = _tables(group)
+    playing = Table(group, names=[*LONG[:3], ""]).keys(3, "nil", 3, 3, 0, 9, 3, 3, 3, 3, 7, 4)
+    playing.do(seating.name_seats, {3: ALIKE[0]}, as_labels=True).correct(2, "bid.0.0", 4)
+    binned = Table(group, names=LONG).keys(3).do(matches.set_details, "Deleted", deleted=True)
+
+    won, result_only = tables["won"].match, on_paper
+    keys = {"play_on": won, "next_game": won, "correct_result": result_only, "report": sample}
+    pks = {
+        "import": _import(group, "2024-01-01").pk,
+        "player": regular.pk,
+        "edit_player": regular.pk,
+        "team": tables["won"].card.people.teams[0],
+        "rule_set": rulesets.save(group, LONG[0], Rules()).pk,
+        "replace_link": groups.link_for(group, Role.WATCHER).pk,
+    }
+    found = {}
+    for name, needs in addresses():
+        if ROWS[name][0] and name not in NOT_PAGES | NOT_SWEPT:
+            key = keys.get(name, playing.match).key
+            values = {"key": key, "group": group.pk, "position": 1, "pk": pks.get(name)}
+            found[name] = reverse(name, kwargs={need: values[need] for need in needs})
+    rival = group.players.exclude(pk=regular.pk).first()
+    found["correction"] += "?ask=bid.0.0"
+    found["versus"] += f"?by=player&one={regular.pk}&other={rival.pk}"
+    return found | {
+        **{f"table, {state}": table.url() for state, table in tables.items()},
+        "table, deleted": binned.url(),
+        "leaders by date": f"{found['leaderboard']}?when=dates",
+        "report of six": tables["6x1"].url("report"),
+        "undone import": reverse("import", args=[group.pk, _undone_import(group).pk]),
+        "not found": "/m/none/",
+    }, groups.link_for(group, Role.OWNER).token
+
+
+def tell():
+    print(json.dumps(scenes()))
