@@ -19,6 +19,8 @@
     return [...range.getClientRects()].filter((rect) => rect.width > 0.5);
   }
 
+  const isOnTwoLines = (rects) => rects.some((rect) => rect.top > rects[0].top + 1);
+
   // The part of a line's letters that can be seen, and a report of any that was cut off unawares.
   function inSight(line, part) {
     const leading = line.height / 4;
@@ -54,7 +56,7 @@
     const rects = rectsOf(node);
     lines.push(...rects.flatMap((line) => inSight(line, part)));
     for (const { 0: word, index } of rects.length > 1 ? node.data.matchAll(/[\p{L}\d]+/gu) : []) {
-      if (word.length <= LONGEST_WORD && rectsOf(node, index, index + word.length).length > 1) {
+      if (word.length <= LONGEST_WORD && isOnTwoLines(rectsOf(node, index, index + word.length))) {
         report(`“${word}” is broken`, part);
       }
     }
@@ -64,7 +66,9 @@
     for (const other of lines.slice(place + 1)) {
       if (other.top >= line.bottom - 1) break;
       const shared = Math.min(line.right, other.right) - Math.max(line.left, other.left);
-      if (shared > 1 && line.layer === other.layer) report(`overprints “${other.part.textContent.trim()}”`, line.part);
+      // Text that ends in an ellipsis has two rectangles, one over the other.
+      if (shared <= 1 || line.part === other.part || line.layer !== other.layer) continue;
+      report(`overprints “${other.part.textContent.trim()}”`, line.part);
     }
   });
 

@@ -38,6 +38,13 @@ def resize(page, devtools, size):
     devtools.send("Emulation.setSafeAreaInsetsOverride", {"insets": insets})
 
 
+def photograph(page, size, path):
+    """Playwright's own `full_page` would put the text back to its usual size."""
+    height = page.evaluate("Math.min(document.documentElement.scrollHeight, 3000)")
+    page.set_viewport_size({"width": size.width, "height": height})
+    page.screenshot(path=path, caret="initial")
+
+
 def faults(page, size=SIZES["small phone"]):
     return page.evaluate(FAULTS, {"scrolls": size.text > USUAL_TEXT, "notch": size.notch})
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.browser.looks import SIZES, axe_faults, faults, resize
+from tests.browser.looks import SIZES, axe_faults, faults, photograph, resize
 
 OPEN_SHEET = "(url) => htmx.ajax('GET', url, { source: '#sheet', target: '#sheet' })"
 UNFOLD = "document.querySelectorAll('details').forEach((folded) => (folded.open = true))"
@@ -25,11 +25,11 @@ def staged(server):
 
 
 def screens(phone, staged):
-    """Shows each in turn, and gives its name."""
-    page, (scenes, token) = phone.page, staged
+    """Shows each in turn, and gives its name. Dialogs open over the table, as they do in play."""
+    page, (scenes, links) = phone.page, staged
     phone.open("/")
     yield "first visit"
-    phone.open(f"/join/{token}")
+    phone.open(links["owner"])
     for name, url in scenes.items():
         if dialog := DIALOG.match(url):
             if page.url != phone.origin + dialog[1]:
@@ -44,6 +44,10 @@ def screens(phone, staged):
     phone.open(scenes["group_home"]).press("Customise")
     phone.sees("House rules")
     yield "customise"
+    for guest in ("watching", "called off"):
+        phone.context.clear_cookies()
+        phone.open(links[guest])
+        yield f"table, {guest}"
 
 
 def sweep(phone, staged, sizes, is_for_axe):
@@ -54,7 +58,7 @@ def sweep(phone, staged, sizes, is_for_axe):
             resize(page, devtools, SIZES[size])
             found += [f"{name}, {size}: {fault}" for fault in faults(page, SIZES[size])]
             if folder := os.environ.get("SHOTS"):
-                page.screenshot(path=Path(folder, f"{size}-{name}.png"), full_page=True)
+                photograph(page, SIZES[size], Path(folder, f"{size}-{name}.png"))
         if is_for_axe(name):
             found += [f"{name}: {fault}" for fault in axe_faults(page)]
     assert not found, "\n".join(found)
@@ -86,8 +90,8 @@ def test_a_tablet_has_big_keys_and_totals(phone, size):
 
 
 def test_a_small_phone_keeps_room_for_the_ledger_at_any_table(phone, staged):
-    scenes, token = staged
-    resize(phone.open(f"/join/{token}").page, phone.devtools(), SIZES["small phone"])
+    scenes, links = staged
+    resize(phone.open(links["owner"]).page, phone.devtools(), SIZES["small phone"])
     for code in ("2x2", "3x1", "4x1", "6x1", "2x3"):
         ledger = phone.open(scenes[f"table, {code}"]).page.locator("#ledger")
         assert ledger.bounding_box()["height"] > 100, code

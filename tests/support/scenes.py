@@ -31,16 +31,15 @@ def _late_in_a_match(group, code, names):
     table = Table(group, code, names, target=9000)
     sides = range(int(code[0]))
     table.do(matches.pick_up, 39, [RunningScore(-1234 if side % 2 else 8765) for side in sides])
-    while not table.card.game.deals or table.card.game.open_deal.position == 1:
+    while table.card.game.open_deal.position == 1:
         table.keys(1)
     return table.keys(*[2] * (len(sides) * int(code[2])))
 
 
 def _tables(group):
     hand = (3, 3, 3, 3, 9)
-    called_off = Table(group, names=ALIKE, target=60).keys(*hand)
-    rematch = Table.at(rematches.rematch(called_off.match))
-    called_off.undo()
+    reopened = Table(group, names=ALIKE, target=60).keys(*hand)
+    reopened.undo()
     undone = Table(group, names=LONG, tricks_by="player").keys(*hand[:4], 2, 2)
     undone.undo()
     crowds = {"2x2": LONG, "3x1": LONG, "4x1": ALIKE, "6x1": ALIKE, "2x3": LONG, "3x2": ALIKE}
@@ -51,12 +50,21 @@ def _tables(group):
         "blind nil": Table(group, names=ALIKE).keys("blind nil", "nil", 10),
         "rising hands": Table(group, names=ALIKE, hand_sizes="rising").keys(1, 1, 1, 1, 1),
         "won": Table(group, names=LONG, target=60).keys(*hand),
-        "called off": rematch,
+        "reopened": reopened,
+        "redeal": Table(group, names=ALIKE, preset="cookout").keys(4, 4),
     } | {code: _late_in_a_match(group, code, names) for code, names in crowds.items()}
 
 
-def _import(group, day):
-    sheet = f"Date,A,B,A,B\n{day},{LONG[0]},{LONG[1]},500,300\n{day},Ed,Flo,oops,3"
+def _called_off(group):
+    first = Table(group, names=ALIKE, target=60).keys(3, 3, 3, 3, 9)
+    link = groups.series_link(rematches.rematch(first.match), Role.WATCHER, earliest=2)
+    first.undo()
+    return link
+
+
+def _import(group):
+    rows = (f"2024-01-01,{LONG[0]},{LONG[1]},500,300", "2024-01-02,Ed,Flo,oops,3")
+    sheet = "\n".join(["Date,Team 1,Team 2,Score 1,Score 2", *rows])
     source = imports.draft(group, "The scores from the back of the drawer.csv", sheet.encode())
     imports.preview(source, ImportOptions())
     return source
@@ -73,6 +81,7 @@ def _undone_import(group):
 
 
 def scenes():
+    """The owner's addresses, and links for the owner and for guests, each by name."""
     group = samples.make_group(12)
     for name, long_name in zip(NAMES, LONG, strict=True):
         for player in group.players.filter(name=name):
@@ -87,10 +96,10 @@ def scenes():
     playing.do(seating.name_seats, {3: ALIKE[0]}, as_labels=True).correct(2, "bid.0.0", 4)
     binned = Table(group, names=LONG).keys(3).do(matches.set_details, "Deleted", deleted=True)
 
-    won, result_only = tables["won"].match, on_paper
-    keys = {"play_on": won, "next_game": won, "correct_result": result_only, "report": sample}
+    won = tables["won"].match
+    keys = {"play_on": won, "next_game": won, "correct_result": on_paper, "report": sample}
     pks = {
-        "import": _import(group, "2024-01-01").pk,
+        "import": _import(group).pk,
         "player": regular.pk,
         "edit_player": regular.pk,
         "team": tables["won"].card.people.teams[0],
@@ -106,14 +115,20 @@ def scenes():
     rival = group.players.exclude(pk=regular.pk).first()
     found["correction"] += "?ask=bid.0.0"
     found["versus"] += f"?by=player&one={regular.pk}&other={rival.pk}"
-    return found | {
+    found |= {
         **{f"table, {state}": table.url() for state, table in tables.items()},
         "table, deleted": binned.url(),
         "leaders by date": f"{found['leaderboard']}?when=dates",
         "report of six": tables["6x1"].url("report"),
         "undone import": reverse("import", args=[group.pk, _undone_import(group).pk]),
         "not found": "/m/none/",
-    }, groups.link_for(group, Role.OWNER).token
+    }
+    links = {
+        "owner": groups.link_for(group, Role.OWNER),
+        "watching": groups.series_link(playing.match, Role.WATCHER),
+        "called off": _called_off(group),
+    }
+    return found, {name: reverse("join", args=[link.token]) for name, link in links.items()}
 
 
 def tell():

@@ -88,7 +88,8 @@ function drawChips(plan, deal, asked) {
   const drawn = namesIn(plan, deal).filter(([who]) => seats.map(chipOf).includes(who)).map(([who, pieces], index) => {
     const looks = { id: `chip-${index}`, className: `chip side-${who[0]}`, disabled: bidsItself(plan, deal) };
     const name = shortened(pieces);
-    const bid = element("b", {}, title(deal.entries[`bid.${who}`] ?? ""));
+    const value = title(deal.entries[`bid.${who}`] ?? "");
+    const bid = element("b", value.length > 3 ? { className: "word" } : {}, value);
     const chip = element("button", looks, name, " ", bid, " ", element("small", {}, tag(who)));
     if (asked === `bid.${who}`) chip.setAttribute("aria-current", "true");
     return turnTo(chip, chip.disabled ? "" : `bid.${who}//`);

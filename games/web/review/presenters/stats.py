@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from django.urls import reverse
 
 from games.core.tallies import Tally, in_full_hands
+from games.core.text.short_names import within
 from games.core.text.wording import Words, count_of, percent
 from games.models import Group, Player
 from games.services.groups.players import regulars
@@ -24,6 +25,7 @@ from games.web.shared.match_lines import Listed, listed
 _FORM = 10
 _MOST_CHARTED = 4
 _MOST_MEETINGS = 10
+_LETTERS_IN_GRID = 8
 _MOST_IN_GRID = 12
 
 
@@ -143,8 +145,8 @@ class Square(NamedTuple):
     style: str
 
 
-def grid(group: Group) -> list[tuple[Player, list[Square]]]:
-    """Who with whom, among those who have partnered most."""
+def grid(group: Group) -> list[tuple[Player, str, list[Square]]]:
+    """Who with whom, among those who have partnered most. Each has a short name and a row."""
     partners = rivals.partners(results.load(results.counted(group, "teams")))
     teams = dict(group.teams.values_list("key", "pk"))
     paired = [player for player in regulars(group) if partners.get(player.pk)]
@@ -157,7 +159,11 @@ def grid(group: Group) -> list[tuple[Player, list[Square]]]:
         style = "up" if lead > 0 else "down" if lead < 0 else ""
         return Square(record, teams.get(roster_key([one.pk, other.pk])), style)
 
-    return [(one, [square(one, other) for other in shown]) for one in shown]
+    names = [player.name for player in shown]
+    return [
+        (one, within(_LETTERS_IN_GRID, one.name, names), [square(one, other) for other in shown])
+        for one in shown
+    ]
 
 
 class Honour(NamedTuple):
