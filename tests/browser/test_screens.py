@@ -74,6 +74,24 @@ def test_every_screen_fits_every_size_and_passes_axe(phone, staged):
     sweep(phone, staged, SIZES, lambda _: True)
 
 
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("part", "style", "fault"),
+    [
+        ("#status", "font-size: 11px", "11.0 px"),
+        ("#prompt", "width: 3rem; overflow: hidden; white-space: nowrap", "clipped"),
+        ("#prompt", "width: 1rem", "“Ann” is broken"),
+        ("#status", "margin-top: -1rem", "overprints"),
+        ("#table", "inset: 0", "off the screen"),
+    ],
+)
+def test_the_check_finds_what_it_should(phone, part, style, fault):
+    page, size = phone.sit_down().page, SIZES["landscape"]
+    resize(page, phone.devtools(), size)
+    page.locator(part).evaluate("(part, style) => (part.style.cssText = style)", style)
+    assert fault in " ".join(faults(page, size))
+
+
 def test_large_text_is_large_and_the_table_cannot_be_pulled_to_refresh(phone):
     page = phone.sit_down().page
     resize(page, phone.devtools(), SIZES["large text"])
