@@ -89,7 +89,7 @@ function drawChips(plan, deal, asked) {
     const looks = { id: `chip-${index}`, className: `chip side-${who[0]}`, disabled: bidsItself(plan, deal) };
     const name = shortened(pieces);
     const value = title(deal.entries[`bid.${who}`] ?? "");
-    const bid = element("b", value.length > 3 ? { className: "word" } : {}, value);
+    const bid = element("b", { className: value.length > 3 ? "word" : "" }, value);
     const chip = element("button", looks, name, " ", bid, " ", element("small", {}, tag(who)));
     if (asked === `bid.${who}`) chip.setAttribute("aria-current", "true");
     return turnTo(chip, chip.disabled ? "" : `bid.${who}//`);

@@ -28,6 +28,11 @@ class Chip(NamedTuple):
     side: int
     asked: bool
 
+    @property
+    def style(self) -> str:
+        """“Blind nil” needs smaller letters than a number or “Nil”."""
+        return "word" if len(self.value) > 3 else ""
+
 
 class Pad(NamedTuple):
     deal: Deal
