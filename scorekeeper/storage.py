@@ -1,11 +1,10 @@
 import re
-from typing import Any
 
 from django.core.files.base import ContentFile, File
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
-# Only comments that have their lines to themselves, which needs no parsing to be safe.
-_COMMENT = re.compile(rb"^ *(//[^\n]*|/\*((?!\*/).)*\*/)\n", re.MULTILINE | re.DOTALL)
+# Only comments with lines to themselves: telling others from strings would take a parser.
+_COMMENT_OR_INDENT = re.compile(rb"^ *(?://[^\n]*\n|/\*(?:(?!\*/).)*\*/\n)|^ +", re.M | re.S)
 
 
 class StaticStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
@@ -13,8 +12,8 @@ class StaticStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
 
     support_js_module_import_aggregation = True
 
-    def _save(self, name: str, content: "File[Any]") -> str:
-        """Our comments would be a tenth of what a phone loads before its first bid."""
-        if name.startswith(("css/", "js/")) and name.endswith((".css", ".js")):
-            content = ContentFile(_COMMENT.sub(b"", b"".join(content.chunks())))
+    def _save(self, name: str, content: "File[bytes]") -> str:
+        """Phones are not sent our comments, so that explaining costs a page nothing."""
+        if name.startswith(("css/", "js/")):
+            content = ContentFile(_COMMENT_OR_INDENT.sub(b"", b"".join(content.chunks())))
         return str(super()._save(name, content))
