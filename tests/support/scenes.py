@@ -23,8 +23,8 @@ from tests.support.table import Table
 LONG = [f"{name} Wolfeschlegelsteinhausen-Bergerd" for name in NAMES]
 ALIKE = ["Alexandra", "Alexander", "Grandma", "Grandpa", "Christopher", "Christina"]
 NOT_PAGES = {"join", "manifest", "service_worker", "export", "import_template"}
-# The big screen is sized for a room, by a stylesheet of its own.
-NOT_SWEPT = {"screen"}
+# These are sized for a room, not by the text, and test_big_screen.py measures them.
+ON_A_TV = {"screen", "group_screen", "tv", "tv_code"}
 
 
 def _late_in_a_match(group, code, names):
@@ -108,7 +108,7 @@ def scenes():
     }
     found = {}
     for name, needs in addresses():
-        if ROWS[name][0] and name not in NOT_PAGES | NOT_SWEPT:
+        if ROWS[name][0] and name not in NOT_PAGES | ON_A_TV:
             key = keys.get(name, playing.match).key
             values = {"key": key, "group": group.pk, "position": 1, "pk": pks.get(name)}
             found[name] = reverse(name, kwargs={need: values[need] for need in needs})
