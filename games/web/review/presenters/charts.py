@@ -47,14 +47,19 @@ class LineChart(NamedTuple):
     key: Sequence[tuple[str, str]] = ()
 
 
-def line_chart(
-    title: str, across: str, labels: Sequence[str], series: Sequence[Series]
-) -> LineChart:
-    values = [value for line in series for value in line.values]
+def _levels(values: Sequence[int]) -> range:
+    """Round numbers that take in every value."""
     sizes = (size * 10**power for power in count(1) for size in (1, 2, 5))
     step: int = next(size for size in sizes if (max(values) - min(values)) / size <= _MOST_TICKS)
     low = min(values) // step * step
-    high = max(-(-max(values) // step) * step, low + step)
+    return range(low, max(-(-max(values) // step) * step, low + step) + 1, step)
+
+
+def line_chart(
+    title: str, across: str, labels: Sequence[str], series: Sequence[Series]
+) -> LineChart:
+    levels = _levels([value for line in series for value in line.values])
+    low, high = levels[0], levels[-1]
 
     def x(place: int) -> float:
         return round(100 * place / max(1, len(labels) - 1), 1)
@@ -80,7 +85,7 @@ def line_chart(
         title,
         across,
         [drawn(line) for line in series],
-        [(figure(level), y(level)) for level in range(low, high + 1, step)],
+        [(figure(level), y(level)) for level in levels],
         [(labels[place], x(place), anchors.get(place, "middle")) for place in shown],
         [
             (label, [figure(line.values[place]) for line in series])

@@ -1,5 +1,6 @@
 """The page on which a TV waits with its code, and the forms in which a phone enters it."""
 
+import re
 from functools import wraps
 from typing import Any
 
@@ -60,6 +61,12 @@ def tv_code(request: HttpRequest) -> HttpResponse:
     return response
 
 
+def _address(request: HttpRequest) -> dict[str, object]:
+    """In parts, so that a narrow page does not break it inside a name or a number."""
+    address = for_others(request, reverse("tv"))
+    return address | {"parts": re.split(r"(?<=//)|(?=:\d)|(?=/tv$)", str(address["url"]))}
+
+
 def _counts_tries(view: View) -> View:
     """Outside the guard, which takes back all that a refused form wrote. Right codes count too,
     since a limit that let them through would stop no guessing."""
@@ -86,8 +93,7 @@ def match_tv(request: HttpRequest, visit: Visit) -> HttpResponse:
 
     if saved(request, form, give):
         return done(request, visit)
-    tv_address = for_others(request, reverse("tv"))
-    return dialog(request, visit, "screen/match_tv.html", form=form, tv=tv_address)
+    return dialog(request, visit, "screen/match_tv.html", form=form, tv=_address(request))
 
 
 @_counts_tries
@@ -96,5 +102,6 @@ def group_tv(request: HttpRequest, member: Membership) -> HttpResponse:
     form = CodeForm(posted(request))
     if saved(request, form, lambda: form.give_group(member.group), "The TV is on its way."):
         return redirect("group", member.group.pk)
-    tv_address = for_others(request, reverse("tv"))
-    return group_page(request, member, "group", "screen/group_tv.html", form=form, tv=tv_address)
+    return group_page(
+        request, member, "group", "screen/group_tv.html", form=form, tv=_address(request)
+    )
