@@ -26,10 +26,10 @@ def missed_deal(game: Game, position: int) -> Deal:
 
 
 def is_movable(game: Game, first: int, *, by: int) -> bool:
-    """Whether the hands from `first` on would keep their sizes, where any counts are in."""
+    """Whether the hands from `first` on would keep their sizes, where any numbers are in."""
     size = game.setup.tricks_in
-    counted = (deal for deal in game.deals[first - 1 :] if deal.tricks)
-    return all(size(deal) == size(replace(deal, position=deal.position + by)) for deal in counted)
+    begun = (deal for deal in game.deals[first - 1 :] if deal.entries)
+    return all(size(deal) == size(replace(deal, position=deal.position + by)) for deal in begun)
 
 
 def _check_movable(game: Game, first: int, *, by: int) -> None:

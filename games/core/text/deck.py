@@ -18,17 +18,22 @@ _PLAIN_CARDS = 13 * len(_PLAIN_SUITS)
 _MOST_NAMED = 8
 
 
+def is_drawn(setup: Setup) -> bool:
+    """Two players discard a card for each one that they keep, if the deck is large enough."""
+    return setup.table.seats == 2 and 4 * setup.full_hand <= 52
+
+
 def cards_to_use(setup: Setup) -> str:
     table, top = setup.table, _TOP_TRUMPS[setup.rules.deck]
     if not top and setup.full_hand == table.tricks:
         return table.deck
-    # Two players discard a card for each one that they keep.
-    needed = setup.full_hand * (4 if table.seats == 2 else table.seats)
-    spare = (54 if top else 52) - needed
+    needed = setup.full_hand * (4 if is_drawn(setup) else table.seats)
+    has_jokers = bool(top) or needed > 52
+    spare = (54 if has_jokers else 52) - needed
     if not 0 <= spare < _PLAIN_CARDS:
         return f"Make up a deck of {needed} cards."
     if not spare:
-        return "Use all 52 cards and both jokers." if top else "Use all 52 cards."
+        return "Use all 52 cards and both jokers." if has_jokers else "Use all 52 cards."
     return f"{'Add both jokers, and take' if top else 'Take'} out {_lowest(spare, top)}."
 
 

@@ -7,7 +7,7 @@ from games.core.game import Setup
 from games.core.hands import NIL, Bid, SideHand
 from games.core.rules import Rules
 from games.core.scoring import RunningScore, score_side
-from games.core.text.deck import cards_to_use, order_of_trumps
+from games.core.text.deck import cards_to_use, is_drawn, order_of_trumps
 from games.core.text.wording import Words, count_of, figure, signed
 
 
@@ -56,7 +56,7 @@ def _deal(setup: Setup) -> Iterator[str]:
     yield f"{cards_to_use(setup)} {holds}"
     if trumps := order_of_trumps(setup):
         yield trumps
-    if setup.table.seats == 2:
+    if is_drawn(setup):
         yield (
             "Nothing is dealt. In turn, look at the top card: keep it and discard the next, or "
             "discard it and keep the next, until you both hold enough."

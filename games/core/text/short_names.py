@@ -5,12 +5,12 @@ shortens them to the room that it has, and `within` to a number of letters.
 """
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import chain, pairwise, takewhile
 
 Pieces = tuple[str, ...]
 
 # The narrowest place for a name shows this many letters, so names that differ sooner are safe.
-_ALWAYS_SEEN = 3
+_ALWAYS_SEEN = 4
 _KEPT = 2
 
 
@@ -19,21 +19,29 @@ def _letters_shared(name: str, other: str) -> int:
     return len(list(takewhile(lambda pair: pair[0].lower() == pair[1].lower(), pairs)))
 
 
+def _telling_spans(name: str, names: Sequence[str]) -> list[tuple[int, int]]:
+    """Where it first differs from each name that begins as it does."""
+    starts = {_letters_shared(name, other) for other in names}
+    spans: list[tuple[int, int]] = []
+    for start in sorted(start for start in starts if _ALWAYS_SEEN <= start < len(name)):
+        end = start + _KEPT + name[start].isspace()
+        # An ellipsis in place of a letter or two would save nothing.
+        joins_last = spans and start - spans[-1][1] <= _KEPT
+        first = spans.pop()[0] if joins_last else start
+        spans.append((first, len(name) if len(name) - end <= 1 else end))
+    return spans
+
+
 def pieces(name: str, names: Sequence[str]) -> Pieces:
-    """One piece, or three with the letters that tell it from its likest neighbour in the middle."""
-    start = max((_letters_shared(name, other) for other in names if other != name), default=0)
-    if start < _ALWAYS_SEEN or start >= len(name):
-        return (name,)
-    # An ellipsis in place of one last letter would save nothing.
-    end = len(name) if len(name) - start <= _KEPT + 1 else start + _KEPT + name[start].isspace()
-    return name[:start], name[start:end], name[end:]
+    cuts = [0, *chain.from_iterable(_telling_spans(name, names)), len(name)]
+    return tuple(name[start:end] for start, end in pairwise(cuts))
 
 
 def within(most: int, name: str, names: Sequence[str]) -> str:
     if len(name) <= most:
         return name
-    start, *telling = pieces(name, names)
-    if not telling or len(start + telling[0]) <= most - 2:
+    start, *others = pieces(name, names)
+    if len(start + "".join(others[:-1])) <= most - 2 or not others:
         return f"{name[: most - 2].rstrip()}…"
-    kept = telling[0] + ("…" if telling[1] else "")
-    return f"{start[: most - 1 - len(kept)].rstrip()}…{kept}"
+    kept = "…".join(others[::2]) + ("…" if others[-1] else "")
+    return f"{start[: max(1, most - 1 - len(kept))].rstrip()}…{kept}"

@@ -157,7 +157,7 @@ class Wording(NamedTuple):
             "blind set": f"Blind {number}, set",
             "ten set": f"Bid {number}, set: ten or more",
             "renege": f"Renege: {tricks} not credited",
-            "penalty": f"{line.note or 'Penalty'}: {tricks} not credited",
+            "penalty": noted(f"Penalty, {tricks} not credited", line.note),
             "bags": bags,
             "nil bags": f"{bags} from the nil",
             "bag penalty": f"Penalty for {bags}",

@@ -1,6 +1,6 @@
 """Which of a group's games its big screen shows."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 
@@ -14,16 +14,18 @@ RESULT_STAYS = timedelta(minutes=2)
 RECENT = timedelta(hours=3)
 
 
-def game_to_show(group: Group, showing: str) -> Match | None:
-    """`showing` is the key of the game on the screen, whose table keeps it while it plays on."""
+def game_to_show(group: Group, showing: str, chosen_at: datetime | None = None) -> Match | None:
+    """`showing` is the key of the game on the screen, whose table keeps it while it plays on.
+    Being chosen for the screen counts as playing."""
     now = timezone.now()
     recent = group.matches.shown().filter(changed_at__gt=now - RECENT).order_by("-changed_at", "pk")
     playing = list(recent.filter(status=Match.Status.PLAYING))
     live = [match for match in playing if match.changed_at > now - LIVE]
-    current = recent.filter(key=showing).first()
-    if current is None:
+    if current := group.matches.shown().filter(key=showing).first():
+        current.changed_at = max(current.changed_at, chosen_at or current.changed_at)
+    if current is None or current.changed_at <= now - RECENT:
         return next(iter(playing), None)
-    if current in live:
+    if current.status == Match.Status.PLAYING and current.changed_at > now - LIVE:
         return _begun_instead_of(current, live) or current
     if rematches := [match for match in live if match.series == current.series]:
         return rematches[0]
@@ -32,12 +34,15 @@ def game_to_show(group: Group, showing: str) -> Match | None:
 
 
 def _begun_instead_of(current: Match, live: list[Match]) -> Match | None:
-    """A table often leaves a game unfinished and starts another. It is known by its players, and
-    one that named none could be any."""
+    """A table often leaves a game unfinished and starts another. It is known by its players, or
+    by having named none."""
     newer = [match for match in live if match.played_at > current.changed_at]
-    if newer and (players := _players(current)):
-        newer = [match for match in newer if players & _players(match)]
-    return next(iter(newer), None)
+    return next((match for match in newer if _is_same_table(current, match)), None)
+
+
+def _is_same_table(one: Match, other: Match) -> bool:
+    ours, theirs = _players(one), _players(other)
+    return bool(ours & theirs) or not (ours or theirs)
 
 
 def _players(match: Match) -> set[int]:

@@ -2,6 +2,7 @@
 
 from django import forms
 from django.urls import reverse
+from django.utils import timezone
 
 from games.models import Group, Match, Role
 from games.services.groups import groups
@@ -16,14 +17,22 @@ _AS_A_CODE = {
 }
 
 
+class ShowingForm(forms.Form):
+    """What a group's screen says of itself, in its address."""
+
+    showing = forms.CharField(required=False)
+    chosen = forms.DateTimeField(required=False)
+
+
 class CodeForm(Form):
     code = forms.CharField(
         label="Code on the TV", max_length=20, widget=forms.TextInput(_AS_A_CODE)
     )
 
     def give_group(self, group: Group, first: Match | None = None) -> None:
-        query = {"showing": first.key} if first else None
-        address = reverse("group_screen", args=[group.pk], query=query)
+        now = timezone.now().isoformat(timespec="seconds")
+        choice = {"showing": first.key, "chosen": now} if first else None
+        address = reverse("group_screen", args=[group.pk], query=choice)
         pairing.let_in(self.cleaned_data["code"], groups.link_for(group, Role.WATCHER), address)
 
     def give_series(self, match: Match, earliest_game: int) -> None:

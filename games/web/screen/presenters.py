@@ -1,5 +1,6 @@
 """What the big screen shows, and the address at which it asks for news."""
 
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from django.urls import reverse
@@ -48,11 +49,12 @@ def of_series(visit: Visit) -> dict[str, Any]:
     return shown | {"here": shown["plan"]["next"] or here, "poll": f"{here}?v={match.stamp}"}
 
 
-def of_group(visit: Visit) -> dict[str, Any]:
+def of_group(visit: Visit, chosen: datetime | None) -> dict[str, Any]:
     shown, match = _game(visit), visit.match
     # The group's screen chooses the next game itself.
     shown["plan"]["next"] = None
-    here = reverse("group_screen", args=[match.group_id], query={"showing": match.key})
+    query = {"showing": match.key} | ({"chosen": chosen.isoformat()} if chosen else {})
+    here = reverse("group_screen", args=[match.group_id], query=query)
     return shown | {"here": here, "poll": f"{here}&v={match.stamp}"}
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from textwrap import shorten
 from typing import Any, get_args
 
 from django import forms
@@ -154,7 +153,7 @@ def _said(rules: Rules, name: str, words: Words) -> str:
     if rule.choices:
         return words.fill(_choices(name)[value]).lower()
     if rule.is_text:
-        return f"“{shorten(value, 40, placeholder='…')}”" if value else rule.blank.lower()
+        return f"“{' / '.join(value.splitlines())}”" if value else rule.blank.lower()
     if not rule.limits:
         return "yes" if value else "no"
     return rule.blank.lower() if value is None else figure(rule.as_typed(value))
@@ -165,10 +164,11 @@ def _differing(old: Rules, new: Rules) -> list[str]:
 
 
 def differences(old: Rules, new: Rules, words: Words) -> list[str]:
-    return [
-        f"{words.fill(RULES[name].label)}: {_said(old, name, words)} → {_said(new, name, words)}"
-        for name in _differing(old, new)
-    ]
+    def difference(name: str) -> str:
+        was = "" if RULES[name].is_text else f"{_said(old, name, words)} → "
+        return f"{words.fill(RULES[name].label)}: {was}{_said(new, name, words)}"
+
+    return [difference(name) for name in _differing(old, new)]
 
 
 def summary(rules: Rules, words: Words) -> str:
@@ -176,6 +176,11 @@ def summary(rules: Rules, words: Words) -> str:
     nearest = min(PRESETS.values(), key=lambda preset: len(_differing(preset.rules, rules)))
     # The trick count first: it is the one that the rest of the set-up page does not show.
     names = sorted(_differing(nearest.rules, rules), key=lambda name: name != "tricks_per_hand")
-    said = [f"{words.fill(RULES[name].label)}: {_said(rules, name, words)}." for name in names]
+    said = [
+        "With house notes."
+        if RULES[name].is_text
+        else f"{words.fill(RULES[name].label)}: {_said(rules, name, words)}."
+        for name in names
+    ]
     more = [f"And {len(said) - _MOST_SUMMED_UP} more."] if len(said) > _MOST_SUMMED_UP else []
     return " ".join([f"Like {nearest.title}.", *said[:_MOST_SUMMED_UP], *more])

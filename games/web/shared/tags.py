@@ -54,8 +54,10 @@ def piece(name: str, **values: Hashable) -> SafeString:
 
 @register.filter
 def shortened(name: Pieces) -> SafeString:
-    """The stylesheet cuts it to fit. names.js draws the same."""
-    spans = format_html_join("", "<span>{}</span>", zip(name))
+    """The stylesheet cuts it to fit, the `rest` of a name first. names.js draws the same."""
+    rests = [place for place in range(2, len(name), 2) if name[place - 1] != " & "]
+    kinds = ["rest" if place in rests else "" for place in range(len(name))]
+    spans = format_html_join("", '<span class="{}">{}</span>', zip(kinds, name, strict=True))
     # A screen reader would take the pieces of one word for several.
     is_split = any(kept != " & " for kept in name[1::2])
     label = format_html(' role="img" aria-label="{}"', "".join(name)) if is_split else ""

@@ -28,5 +28,7 @@ export function status(plan, deal, { bid, taken, isCounting, bidsItself }) {
     return bidsItself ? left : `${bid} bid · ${left}`;
   }
   if (plan.rising && !Object.keys(deal.entries).length) return `Deal ${countOf(tricks, "card")} each`;
-  return bidsItself ? "No bids this hand" : `${bid} of ${countOf(tricks, plan.trick)} bid`;
+  if (bidsItself) return "No bids this hand";
+  const held = countOf(tricks, plan.trick);
+  return bid > tricks ? `${bid} bid for ${held}` : `${bid} of ${held} bid`;
 }

@@ -34,7 +34,8 @@ JOKERS = "Add both jokers, and take out the "
             "and the 4 of clubs.",
         ),
         ("4x1", {"tricks_per_hand": 10}, "Take out the 12 lowest cards that are not trumps."),
-        ("3x1", {"tricks_per_hand": 18}, "Make up a deck of 54 cards."),
+        ("3x1", {"tricks_per_hand": 18}, "Use all 52 cards and both jokers."),
+        ("2x1", {"tricks_per_hand": 26}, "Use all 52 cards."),
     ],
 )
 def test_the_cards_taken_out_leave_a_whole_deal(table, rules, said):

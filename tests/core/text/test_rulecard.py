@@ -18,7 +18,7 @@ def text(**fields):
         ({"target": 350}, "The first to 350 wins."),
         ({"preset": "cookout"}, "is set 3 times is out"),
         ({"table": "5x1"}, "Take out two 2s."),
-        ({"table": "3x1", "tricks_per_hand": 18}, "a deck of 54 cards"),
+        ({"table": "3x1", "tricks_per_hand": 18}, "all 52 cards and both jokers"),
         ({"table": "3x1", "floor": -200}, "One side going out ends the match for all"),
         ({"table": "3x1", "floor": -200}, "If all are out together, the highest total wins."),
         ({"preset": "cookout"}, "If both are out together, the higher total wins."),

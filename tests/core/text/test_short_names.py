@@ -15,6 +15,16 @@ def test_the_letters_that_differ_are_the_piece_that_is_kept():
     assert named.pieces(Who(1)) == ("Ann", " & ", "Grandma")
 
 
+def test_a_name_keeps_what_tells_it_from_each_of_the_others():
+    named = wording("Grandma Smith", "Grandpa Smith", "Grandma Jones", "Grandpa Jones")
+    assert named.pieces(Who(0, 0)) == ("Grand", "ma Sm", "ith")
+    assert named.brief().seats == ("Gran…ma Sm…", "Gran…pa Sm…", "Gran…ma Jo…", "Gran…pa Jo…")
+
+
+def test_names_that_differ_early_are_left_whole():
+    assert wording("Marianne", "Margaret", "Cy", "Di").pieces(Who(0, 0)) == ("Marianne",)
+
+
 def test_teams_with_like_names_stay_apart_too():
     named = wording(*"ABCD", teams=["The Aces High", "The Aces Low"])
     assert named.pieces(Who(1)) == ("The Aces ", "Low", "")

@@ -9,7 +9,8 @@ from django.urls import reverse
 from games.models import Match
 from games.services.groups import groups
 from games.services.play import matches, rematches
-from tests.support.forms import soup_of
+from games.services.screen import pairing
+from tests.support.forms import form_on, soup_of
 from tests.support.seats import HAND
 from tests.support.table import Table, text_of
 
@@ -79,9 +80,22 @@ def test_a_rematch_comes_before_another_table(screen, group):
 
 @pytest.mark.parametrize("names", [["Ann", "Ed", "Flo", "Gus"], [""] * 4])
 def test_it_follows_players_who_leave_a_game_for_a_new_one(screen, group, names):
-    Table(group, names=names).keys(3)
+    ours = Table(group, names=names).keys(3)
     screen.shows()
-    assert Table(group).match == screen.shows()
+    Table(group, names=["W", "X", "Y", "Z"])
+    assert screen.shows() == ours.match
+    assert Table(group, names=names[::-1]).match == screen.shows()
+
+
+@pytest.mark.parametrize("idle", [12, 24 * 60])
+def test_a_game_that_was_chosen_is_shown_however_long_it_has_been_idle(screen, group, owner, idle):
+    ours = Table(group).keys(3)
+    wait(idle)
+    Table(group, names=OTHERS).keys(3)
+    tv = pairing.begin()
+    form_on(owner, ours.url("match_tv"), "Show on", code=tv.code).send()
+    screen.poll = pairing.held_by(tv.secret).address
+    assert [screen.shows(), screen.shows()] == [ours.match] * 2
 
 
 def test_a_deleted_game_leaves_the_screen(screen, table):

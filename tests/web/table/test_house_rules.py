@@ -39,6 +39,18 @@ def test_the_first_full_hand_is_the_last(rising):
     assert (rising.keys(2, 1, 2).totals, rising.match.winner) == ((10 + 20 + 20, 10), 0)
 
 
+def test_a_tie_in_the_last_hand_is_played_on(group, scorer):
+    table = Table(group, hand_sizes="rising")
+    table.do(matches.pick_up, 12, [RunningScore(100), RunningScore(110)]).keys(4, 3, 3, 3, 7)
+    assert (table.totals, scorer.get(table.url()).context["heading"][0]) == ((170, 170), "Hand 14")
+
+
+def test_a_change_of_house_notes_is_previewed_whole(table, scorer):
+    notes = "The losers deal the next game, and they buy the pizza"
+    form = form_on(scorer, table.url("change_rules"), "Preview", rule_house_notes=notes)
+    assert f"House notes: “{notes}”" in text_of(form.send())
+
+
 def test_averages_weigh_a_rising_hand_by_its_size(group, rising):
     rising.keys(3, 0, 3)
     tally = profile(group, "player", group.players.get(name="Ann").pk).tally
@@ -51,6 +63,9 @@ def test_only_the_last_rising_hand_can_be_removed(rising, scorer):
     assert "cannot be moved" in errors_in(scorer.get(rising.url("insert_hand", 2)))
     with pytest.raises(Impossible, match="cannot be moved"):
         rising.do(hands.remove, 1)
+    with pytest.raises(Impossible, match="cannot be moved"):
+        rising.keys(1).do(hands.remove, 2)
+    rising.undo()
     assert rising.do(hands.remove, 2).totals == (10, 0)
 
 
@@ -73,11 +88,13 @@ def test_a_count_left_out_of_a_sheet_is_the_rest_of_a_rising_hand(group):
 
 def test_a_penalty_is_entered_priced_and_removed(table, scorer):
     table.keys(*HAND).do(hands.adjust, "1.0", Adjustment(1, 5))
-    form_on(scorer, table.url("penalty"), "Record", side=0, note="table talk").send()
+    form = form_on(scorer, table.url("penalty"), "Record", side=0, note="table talk")
+    assert form.fields["deal"] == ["2.0"]
+    form.typing(deal="1.0").send()
     # Credited with 4 on a bid of 6, they are set, and keep their bag.
     assert table.totals == (-59, 65)
     assert corrections(table.card)[-1].effect == "Ann & Cy −120"
-    assert "table talk: 3 tricks not credited" in text_of(scorer.get(table.url("hand", 1)))
+    assert "Penalty, 3 tricks not credited: table talk" in text_of(scorer.get(table.url("hand", 1)))
     form_on(scorer, table.url("hand", 1), "Remove").send()
     assert table.totals == (61, 65)
 

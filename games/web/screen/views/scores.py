@@ -9,6 +9,7 @@ from games import access
 from games.access import Membership, Visit
 from games.services.screen.following import game_to_show
 from games.web.screen import presenters
+from games.web.screen.forms import ShowingForm
 from games.web.shared.answers import is_htmx
 from games.web.shared.guards import at_match, in_group
 
@@ -20,12 +21,15 @@ def screen(request: HttpRequest, visit: Visit) -> HttpResponse:
 
 @in_group(get="browse")
 def group_screen(request: HttpRequest, member: Membership) -> HttpResponse:
-    match = game_to_show(member.group, request.GET.get("showing", ""))
+    (form := ShowingForm(request.GET)).full_clean()
+    showing, chosen = form.cleaned_data.get("showing", ""), form.cleaned_data.get("chosen")
+    match = game_to_show(member.group, showing, chosen)
     if match is None:
         return _show(request, presenters.between_games(member.group))
-    if match.stamp == request.GET.get("v") and match.key == request.GET.get("showing"):
+    if match.stamp == request.GET.get("v") and match.key == showing:
         return HttpResponse(status=204)
-    return _show(request, presenters.of_group(access.visit(request, match.key, "watch")))
+    visit = access.visit(request, match.key, "watch")
+    return _show(request, presenters.of_group(visit, chosen if match.key == showing else None))
 
 
 def _show(request: HttpRequest, shown: dict[str, Any]) -> HttpResponse:

@@ -54,11 +54,13 @@ class PenaltyForm(DialogForm):
 
     def build(self, card: Scorecard) -> Fields:
         label, most = card.wording.words.fill("{Trick}s docked"), card.setup.full_hand
+        # Unlike a renege, table talk often comes before the first bid.
+        usual = _latest_played(card) if card.sheet.result else card.game.open_deal
         return {
             "side": one_of("Who is penalised", card.wording.sides),
             "tricks": NumberField(label, 1, most, initial=min(3, most)),
             "note": note_field("Why"),
-            "deal": _hand_field(card, _latest_played(card)),
+            "deal": _hand_field(card, usual),
         }
 
     def save(self, match: Match, author: Author) -> None:

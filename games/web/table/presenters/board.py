@@ -70,8 +70,9 @@ def heading(card: Scorecard) -> tuple[str, str]:
     goal = f"to {rules.target}" if rules.target else ""
     if card.sheet.result:
         return "Final", "" if card.setup.is_result_only else goal
-    hand = f"Hand {card.setup.number(card.game.open_deal)}"
-    return (f"{hand}/{last}" if (last := card.setup.last_hand) else hand), goal
+    number, last = card.setup.number(card.game.open_deal), card.setup.last_hand or 0
+    # A tie is played on past the last hand.
+    return f"Hand {number}/{last}" if number <= last else f"Hand {number}", goal
 
 
 def announcement(card: Scorecard) -> str:

@@ -133,11 +133,10 @@ def _status(card: Scorecard, bid: int) -> str:
         return left if setup.bids_itself(deal) else f"{bid} bid · {left}"
     if setup.is_rising and not deal.bids:
         return f"Deal {count_of(tricks, 'card')} each"
-    return (
-        "No bids this hand"
-        if setup.bids_itself(deal)
-        else f"{bid} of {count_of(tricks, trick)} bid"
-    )
+    if setup.bids_itself(deal):
+        return "No bids this hand"
+    held = count_of(tricks, trick)
+    return f"{bid} bid for {held}" if bid > tricks else f"{bid} of {held} bid"
 
 
 def _previewed(key: Key, previews: dict[int, outlook.Preview]) -> Key:
