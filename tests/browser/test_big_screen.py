@@ -42,6 +42,7 @@ def test_a_tv_follows_the_group_until_its_link_is_replaced(phone, new_phone):
     phone.keys(*HAND)
     tv.has_totals(61, 60)
     phone.press("Rematch")
+    phone.has_totals(0, 0)
     tv.has_totals(0, 0)
     phone.start(names=["Ann", "Flo", "Gus", "Hal"])
     tv.sees("Flo", "#board")
