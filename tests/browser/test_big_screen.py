@@ -65,6 +65,7 @@ def test_a_tv_with_no_script_keeps_up(phone, new_phone):
     tv.has_totals(61, 60)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("table", ["2x2", "2x3", "3x2", "4x1", "6x1"])
 def test_long_names_stay_inside_their_tiles(phone, table):
     bids = ["Nil", *[2] * (TABLES[table].seats - 1)]

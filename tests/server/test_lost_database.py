@@ -15,6 +15,8 @@ from tests.support.remote import Remote
 from tests.support.server.stored import LIVE, RELEASED, released_folder, sql
 from tests.support.servers import ROOT, Server, environment, manage
 
+pytestmark = pytest.mark.long
+
 SERVE = ("serve", "--host", "127.0.0.1", "--port", 0)
 
 

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from itertools import count
 from random import Random
 
+import pytest
 from django.db import transaction
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
@@ -244,9 +245,11 @@ class TwoPhones(RuleBasedStateMachine):
         assert stats_of(self.group) == (self.fresh_stats if export else [])
 
 
-def test_two_phones_do_anything_in_any_order(db, monkeypatch):
+@pytest.mark.parametrize(
+    "games", [int(os.environ.get("WANDER", 2)), pytest.param(6, marks=pytest.mark.long)]
+)
+def test_two_phones_do_anything_in_any_order(db, monkeypatch, games):
     monkeypatch.setattr(matches, "random_dealer", lambda seats: 0)
-    games = int(os.environ.get("WANDER", 4))
     chosen = settings(max_examples=games, stateful_step_count=30, phases=[Phase.generate])
     run_state_machine_as_test(TwoPhones, settings=chosen)
     never = [name for name in WRITING if not saved[name]]

@@ -60,9 +60,9 @@ def press_and_compare(phone, button):
     [
         ("2x2", "Classic", "player", False),
         ("2x2", "Tournament", "side", True),
-        ("2x3", "Classic", "side", False),
-        ("3x2", "Classic", "player", False),
-        ("5x1", "Classic", None, False),
+        pytest.param("2x3", "Classic", "side", False, marks=pytest.mark.long),
+        pytest.param("3x2", "Classic", "player", False, marks=pytest.mark.long),
+        pytest.param("5x1", "Classic", None, False, marks=pytest.mark.long),
     ],
 )
 def test_the_script_and_the_server_ask_the_same(phone, table, preset, bids_by, by_player):
