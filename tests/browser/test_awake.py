@@ -61,7 +61,7 @@ def test_a_tap_anywhere_on_the_big_screen_gets_it(phone_that_grants):
     phone = phone_that_grants("inGesture")
     phone.menu("Big screen")
     phone.press("Use this device as the screen")
-    phone.sees(NEEDS_TAP, ".screen")
+    phone.sees(NEEDS_TAP, "#sleep")
     phone.tap(phone.page.locator("#board"))
     holds_locks(phone, 1)
     says_nothing(phone)

@@ -1,13 +1,12 @@
 """What the big screen shows, and the address at which it asks for news."""
 
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.urls import reverse
 from django.utils.formats import date_format
 
 from games.access import Visit
-from games.core.text.short_names import Pieces
 from games.models import Group
 from games.services.store.scoring import current_scorecard
 from games.web.table.presenters import board
@@ -18,26 +17,9 @@ _POLL_SECONDS = 1
 _IDLE_POLL_SECONDS = 5
 
 
-class NamedTile(NamedTuple):
-    tile: board.Tile
-    partners: list[Pieces]
-
-
-def _partners(name: Pieces) -> list[Pieces]:
-    """Each by itself, so that it can have a line of its own."""
-    joins = [place for place in range(1, len(name), 2) if name[place] == " & "]
-    starts, ends = [0, *(place + 1 for place in joins)], [*joins, len(name)]
-    return [name[start:end] for start, end in zip(starts, ends, strict=True)]
-
-
-def _named(tiles: list[board.Tile]) -> list[NamedTile]:
-    return [NamedTile(tile, _partners(tile.name)) for tile in tiles]
-
-
 def _game(visit: Visit) -> dict[str, Any]:
     shown = table_screen(visit._replace(can={"watch"}), address="screen")
     return shown | {
-        "named_tiles": _named(shown["tiles"]),
         "poll_seconds": _POLL_SECONDS,
         "back": visit.match.get_absolute_url(),
     }
@@ -64,7 +46,7 @@ def between_games(group: Group) -> dict[str, Any]:
     here = reverse("group_screen", args=[group.pk])
     return {
         "heading": (group.name or "Spades", when),
-        "named_tiles": _named(board.tiles(current_scorecard(last))) if last else [],
+        "tiles": board.tiles(current_scorecard(last)) if last else [],
         "here": here,
         "poll": here,
         "poll_seconds": _IDLE_POLL_SECONDS,

@@ -111,7 +111,7 @@ def test_hours_later_it_shows_the_last_result(screen, group):
     wait(200)
     assert screen.shows() is None
     assert "Last game" in screen.text
-    assert "Ann Cy 61" in screen.text
+    assert "Ann & Cy 61" in screen.text
 
 
 def test_it_cannot_be_asked_for_another_groups_game(watcher, group):

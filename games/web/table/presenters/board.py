@@ -1,5 +1,6 @@
 """The scoreboard: each side's total, bags, sets and points to go."""
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from games.core.deals import Who
@@ -26,6 +27,12 @@ class Tile(NamedTuple):
     near_penalty: bool = False
     sets: str = ""
     near_out: bool = False
+
+    @property
+    def partners(self) -> list[Pieces]:
+        """Each by itself, with any "&" after it, so that it can have a line of its own."""
+        ends = [place + 1 for place in range(1, len(self.name), 2) if self.name[place] == " & "]
+        return [self.name[start:end] for start, end in pairwise([0, *ends, len(self.name)])]
 
 
 def tiles(card: Scorecard) -> list[Tile]:
