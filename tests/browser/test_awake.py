@@ -64,7 +64,7 @@ def test_a_tap_anywhere_on_the_big_screen_gets_it(phone_that_grants):
     phone.sees(NEEDS_TAP, "#sleep")
     phone.tap(phone.page.locator("#board"))
     holds_locks(phone, 1)
-    says_nothing(phone)
+    expect(phone.page.locator("#sleep")).to_be_empty()
 
 
 def test_a_lock_lost_while_hidden_is_asked_for_on_return(phone_that_grants):
