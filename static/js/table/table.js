@@ -159,9 +159,9 @@ function press(button) {
   // The tap is safe in the outbox, so the next prompt is painted before anything else is done.
   requestAnimationFrame(() =>
     setTimeout(() => {
-      announce(plan.announcement);
       if (button.name === "value") $("ledger").scrollTop = 0;
       sync.poke({ stale: !waiting().length });
+      announce(plan.announcement);
     }),
   );
   setTimeout(report, SLOW_MS + 50);
