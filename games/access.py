@@ -169,7 +169,6 @@ class Visit(NamedTuple):
     `earliest_game` is the first of the series that it may see."""
 
     card: Scorecard
-    role: Role
     can: set[Ability]
     member: Membership | None
     earliest_game: int
@@ -199,9 +198,8 @@ def visit(request: HttpRequest, key: str, needs: Ability) -> Visit:
     # A rematch that was called off stays in sight, to send its phones back.
     if match.staged or (match.deleted and not ("manage" in can or match.called_off)):
         raise Http404
-    role = Role(max(link.role for link in links))
     earliest = min(link.match.game_number if link.match else 1 for link in links)
-    return Visit(current_scorecard(match), role, can, phone.membership(match.group_id), earliest)
+    return Visit(current_scorecard(match), can, phone.membership(match.group_id), earliest)
 
 
 def membership(request: HttpRequest, group_id: int, needs: Ability = "browse") -> Membership:

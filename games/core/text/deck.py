@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from games.core.game import Setup
-from games.core.text.wording import listed
+from games.core.text.wording import joined_by_and
 
 _JOKERS = ("the big joker", "the little joker")
 # Above the ace of spades, from the highest.
@@ -46,7 +46,7 @@ def _lowest(count: int, trumps: tuple[str, ...]) -> str:
         rank: [suit for _, suit in cards] for rank, cards in groupby(out, lambda card: card[0])
     }
     return ", and ".join(
-        f"the {rank}{'s' if len(suits) > 1 else ''} of {listed(suits)}"
+        f"the {rank}{'s' if len(suits) > 1 else ''} of {joined_by_and(suits)}"
         for rank, suits in by_rank.items()
     )
 
